@@ -1,0 +1,153 @@
+"""Dataset: rows split for training and testing, with the scaling fitted on the training rows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from descentlab.data.features import Array, Feature
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    """What a generator knows and the learner does not."""
+
+    # Rows of inputs -> (rows, 1) noiseless targets, or (rows, classes) log densities.
+    function: Callable[[Array], Array]
+    # (outputs, inputs + 1), the bias last, where the truth is linear.
+    weights: Array | None = None
+    # The standard deviation of the noise on a regression target.
+    noise: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """value -> (value − offset) / scale, column by column."""
+
+    offset: Array
+    scale: Array
+
+    @classmethod
+    def fit(cls, columns: Array) -> "Scaling":
+        """Mean 0 and standard deviation 1. A constant column becomes exactly 0."""
+        constant = np.ptp(columns, axis=0) == 0
+        return cls(
+            np.where(constant, columns[0], columns.mean(axis=0)),
+            np.where(constant, 1.0, columns.std(axis=0)),
+        )
+
+    @classmethod
+    def identity(cls, width: int) -> "Scaling":
+        return cls(np.zeros(width), np.ones(width))
+
+    def apply(self, values: Array) -> Array:
+        scaled: Array = (values - self.offset) / self.scale
+        return scaled
+
+    def undo(self, scaled: Array) -> Array:
+        values: Array = scaled * self.scale + self.offset
+        return values
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Rows in their own units, the training rows first."""
+
+    inputs: Array  # (rows, inputs) float64, categories already one-hot
+    targets: Array  # (rows,) float64, or integer positions in class_names
+    train_rows: int
+    row_ids: Array  # (rows,) each row's position in its source, from 0
+    input_names: tuple[str, ...]
+    target_name: str
+    class_names: tuple[str, ...] = ()  # empty for regression
+    features: tuple[Feature, ...] = ()  # empty: the model sees the inputs as they are
+    scale_inputs: bool = False
+    scale_target: bool = False
+    rows_left_out: int = 0  # rows of the source that lack a value
+    truth: Truth | None = None
+    image_side: int = 0  # the inputs are the pixels of a square picture this wide
+
+    @property
+    def rows(self) -> int:
+        return len(self.targets)
+
+    @property
+    def train(self) -> slice:
+        return slice(0, self.train_rows)
+
+    @property
+    def test(self) -> slice:
+        return slice(self.train_rows, self.rows)
+
+    @property
+    def outputs(self) -> int:
+        return len(self.class_names) or 1
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        return tuple(feature.name for feature in self.features) or self.input_names
+
+    @property
+    def feature_labels(self) -> tuple[str, ...]:
+        return tuple(feature.label for feature in self.features) or self.input_names
+
+    def featurise(self, inputs: Array) -> Array:
+        """(rows, inputs) -> (rows, features), not yet scaled."""
+        if not self.features:
+            return inputs
+        return np.column_stack([feature(inputs) for feature in self.features])
+
+    @cached_property
+    def input_scaling(self) -> Scaling:
+        if not self.scale_inputs:
+            return Scaling.identity(len(self.feature_names))
+        return Scaling.fit(self.featurise(self.inputs[self.train]))
+
+    @cached_property
+    def target_scaling(self) -> Scaling:
+        if self.class_names or not self.scale_target:
+            return Scaling.identity(1)
+        return Scaling.fit(self.targets[self.train, None])
+
+    def encode(self, inputs: Array) -> Array:
+        """(rows, inputs) -> (rows, features + 1): scaled features, then the constant 1."""
+        encoded = np.ones((len(inputs), len(self.feature_names) + 1))
+        encoded[:, :-1] = self.input_scaling.apply(self.featurise(inputs))
+        return encoded
+
+    @cached_property
+    def x(self) -> Array:
+        """(rows, features + 1): every row as the model sees it."""
+        return self.encode(self.inputs)
+
+    @cached_property
+    def y(self) -> Array:
+        """(rows,): class positions, or the scaled target."""
+        return self.targets if self.class_names else self.target_scaling.apply(self.targets)
+
+    def in_own_units(self, weights: Array) -> Array:
+        """Undo the scaling in a linear layer (..., outputs, features + 1), the bias last."""
+        slopes = weights[..., :-1] / self.input_scaling.scale
+        bias = weights[..., -1:] - slopes @ self.input_scaling.offset[:, None]
+        target = self.target_scaling
+        return np.concatenate([slopes * target.scale, target.undo(bias)], axis=-1)
+
+
+def split_rows(groups: Array, test_share: float, data_seed: int) -> tuple[Array, int]:
+    """Return the row positions with the training rows first, and how many of them train.
+
+    Each group (a class; all zeros for regression) gives the test set its share of rows and
+    keeps at least one row for training.
+    """
+    shuffled = np.random.RandomState([data_seed, 1]).permutation(len(groups))
+    by_group = shuffled[np.argsort(groups[shuffled], kind="stable")]
+    sizes = np.bincount(groups)
+    rank = np.empty(len(groups))
+    rank[by_group] = np.arange(len(groups)) - np.repeat(sizes.cumsum() - sizes, sizes)
+    # Rows are taken by how far into their group they stand, so all groups drain evenly.
+    depth = np.where(rank + 1 < sizes[groups], (rank + 0.5) / sizes[groups], np.inf)
+    wanted = min(round(len(groups) * test_share), int(np.isfinite(depth).sum()))
+    is_test = np.zeros(len(groups), dtype=bool)
+    is_test[np.argsort(depth, kind="stable")[:wanted]] = True
+    return np.argsort(is_test, kind="stable"), len(groups) - wanted

@@ -1,0 +1,1 @@
+"""Users' own tables: from a file, pasted text or a DataFrame to a Dataset."""

@@ -1,0 +1,1 @@
+"""The part that learns, in NumPy alone: activations, losses, the network and optimisers."""

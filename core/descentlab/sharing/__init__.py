@@ -1,0 +1,1 @@
+"""What leaves the app: links, saved files and stand-alone scripts."""

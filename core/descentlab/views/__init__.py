@@ -1,0 +1,1 @@
+"""Plotly figures, frames for the player, and the player itself."""
