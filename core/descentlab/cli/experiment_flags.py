@@ -1,0 +1,89 @@
+"""The arguments that name an experiment: a file, a preset, a table, and a flag a field."""
+
+import argparse
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pydantic import ValidationError
+
+from descentlab.data.tables.reference import Reading
+from descentlab.errors import InputError
+from descentlab.sharing.files import MAX_BYTES, experiment_fields
+from descentlab.training.experiment import SETTINGS, Experiment, expectation, parse
+from descentlab.training.presets import PRESETS, preset
+
+if TYPE_CHECKING:
+    from descentlab.data.tables.table import Table
+
+_REPEATS = {"action": "extend", "nargs": "+"}
+_SWITCH = {"nargs": "?", "const": "true"}
+_SPECIAL: dict[str, dict[str, Any]] = {"features": _REPEATS, "standardize": _SWITCH}
+
+
+def add_experiment_flags(parser: argparse.ArgumentParser) -> None:
+    # argparse would take the -3.4,2 of `--true-weights -3.4,2` for a flag.
+    parser._negative_number_matcher = re.compile(r"-\.?\d")
+    parser.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE.json", help="a saved experiment"
+    )
+    parser.add_argument("--preset", metavar="NAME", help=" or ".join(PRESETS))
+    parser.add_argument("--data", type=Path, metavar="TABLE", help="a CSV, TSV, text or xlsx file")
+    fields = parser.add_argument_group("settings (what is left out suits the dataset and model)")
+    for name, setting in SETTINGS.items():
+        if name != "table":
+            about = f"{setting.help} Must be {expectation(name)}."
+            _flag(fields, name, about, **_SPECIAL.get(name, {}))
+    reading = parser.add_argument_group("reading a table (worked out from it unless given)")
+    for name, field in Reading.model_fields.items():
+        _flag(reading, name, field.description or "")
+
+
+def _flag(group: Any, name: str, about: str, **more: Any) -> None:
+    flag = "--" + name.replace("_", "-")
+    group.add_argument(flag, metavar="X", help=about.replace("%", "%%"), **more)
+
+
+def read_file(path: Path) -> bytes:
+    """A small saved file. One byte past the limit is enough for its reader to refuse it."""
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+
+def experiment_from(options: argparse.Namespace) -> "tuple[Experiment, Table | None]":
+    """Flags win over the file or the preset."""
+    given = {name: value for name, value in vars(options).items() if value is not None}
+    if options.file and options.preset:
+        raise InputError("give a saved experiment or --preset, not both")
+    fields = experiment_fields(read_file(options.file)) if options.file else {}
+    fields |= {name: given[name] for name in SETTINGS if name in given}
+    reading = {name: given[name] for name in Reading.model_fields if name in given}
+    if options.data:
+        if options.preset or fields.get("dataset", "table") != "table":
+            raise InputError("--data brings its own rows: leave out the preset or dataset")
+        return _on_table(options.data, fields, reading)
+    if reading or options.target or fields.get("dataset") == "table":
+        raise InputError("a run on a table needs that table: give --data TABLE")
+    if options.features:
+        fields["features"] = ",".join(options.features)
+    return preset(options.preset, **fields) if options.preset else parse(fields), None
+
+
+def _on_table(
+    path: Path, fields: dict[str, Any], reading: dict[str, Any]
+) -> "tuple[Experiment, Table]":
+    from descentlab.data.tables.table import read_table  # pandas is slow to import
+    from descentlab.training.tables import table_experiment
+
+    saved = parse(fields) if fields.get("table") else None
+    if saved and saved.table:
+        return saved, read_table(path, saved.table.reading)
+    try:
+        table = read_table(path, Reading.model_validate(reading))
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"{first['loc'][0]}: {first['msg']}") from None
+    return table_experiment(table, fields), table

@@ -1,0 +1,86 @@
+"""`descentlab train`"""
+
+import argparse
+import json
+from time import perf_counter
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+from tqdm import tqdm
+
+from descentlab.cli.experiment_flags import add_experiment_flags, experiment_from
+from descentlab.training.datasets import make_dataset
+from descentlab.training.presets import matching_preset
+from descentlab.training.report import report
+from descentlab.training.run import Run
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the whole result as JSON")
+    add_experiment_flags(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    experiment, table = experiment_from(options)
+    with threadpool_limits(1):  # as in the app, so that both give the same digits
+        training = Run(experiment, make_dataset(experiment, table))
+        _finish(training)
+        result = report(training)
+    print(json.dumps(result, allow_nan=False) if options.json else _summary(training, result))
+
+
+def _finish(training: Run) -> None:
+    """A bar appears on a terminal once the run has taken a second."""
+    chunk = 1
+    with tqdm(
+        total=training.plan.steps, unit=" updates", delay=1, disable=None, leave=False
+    ) as bar:
+        while training.status == "running":
+            started = perf_counter()
+            training.advance(chunk)
+            bar.update(training.step - bar.n)
+            if perf_counter() - started < 0.05:
+                chunk *= 2
+
+
+def _summary(training: Run, result: dict[str, Any]) -> str:
+    experiment, rows, history = training.experiment, result["rows"], result["history"]
+    shape = "-".join(map(str, training.network.sizes))
+    lines = [f"{experiment.model} {shape} on {experiment.dataset}: {rows['used']:,} rows"]
+    if left_out := rows["read"] - rows["used"]:
+        lines[0] += f" ({left_out:,} more lack a value and are left out)"
+    if experiment.table:
+        lines.append(f"target: {experiment.target}; features: {', '.join(experiment.features)}")
+
+    columns = [name for name, value in history[0].items() if value is not None and name != "step"]
+    known = matching_preset(experiment)
+    published = known.published if known else {}
+    marked = {epoch for values in published.values() for epoch in values}
+    every = max(1, (len(history) - 1) // 10)
+    picked = [row for row in history if row["epoch"] in marked] or history[::every]
+    picked += [history[-1]] if picked[-1] is not history[-1] else []
+    body = [
+        [*(row[name] for name in columns), *(p.get(row["epoch"]) for p in published.values())]
+        for row in picked
+    ]
+    lines += ["", *_table([*columns, *published], body)]
+
+    if fits := [name for name in ("learned", "closed_form", "truth") if name in result]:
+        body = [
+            [name, *(result[fit]["coefficients"][name] for fit in fits)]
+            for name in result["learned"]["coefficients"]
+        ]
+        body.append(["intercept", *(result[fit]["intercept"] for fit in fits)])
+        lines += ["", *_table(["", *fits], body)]
+        if not result["closed_form_unique"]:
+            lines.append("The closed form is not unique: some features are collinear.")
+    return "\n".join([*lines, "", result["message"] or "Finished."])
+
+
+def _table(header: list[str], body: list[list[Any]]) -> list[str]:
+    def cell(value: Any) -> str:
+        return f"{value:.6g}" if isinstance(value, float) else "" if value is None else str(value)
+
+    cells = [header, *([cell(value) for value in row] for row in body)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return ["  ".join(map(str.rjust, row, widths)).rstrip() for row in cells]

@@ -1,0 +1,91 @@
+"""The public Run: the trainer's own, with tables, DataFrames and figures around it."""
+
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from descentlab.errors import InputError
+from descentlab.model.arrays import Array
+from descentlab.training import run
+from descentlab.training.datasets import make_dataset
+from descentlab.training.experiment import Experiment
+from descentlab.training.report import report
+
+# pandas and Plotly are imported where they are used: each takes longer than a default run.
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from descentlab.data.tables.table import Table
+
+
+class Run(run.Run):
+    """Train an experiment step by step: `advance(updates)`, or `finish()`."""
+
+    def __init__(self, experiment: Experiment, table: "Table | None" = None) -> None:
+        super().__init__(experiment, make_dataset(experiment, table))
+        self.table = table
+
+    @classmethod
+    def from_table(cls, source: Any, **fields: Any) -> Self:
+        """Train on a path or a DataFrame. Takes Experiment's fields and Reading's."""
+        from descentlab.data.tables.reference import Reading
+        from descentlab.data.tables.table import read_table
+        from descentlab.training.tables import table_experiment
+
+        reading = {name: fields.pop(name) for name in Reading.model_fields if name in fields}
+        table = read_table(source, Reading(**reading))
+        return cls(table_experiment(table, fields), table)
+
+    @classmethod
+    def from_arrays(cls, x: Any, y: Any, **fields: Any) -> Self:
+        """Train on inputs (rows, inputs) and targets (rows,)."""
+        from descentlab.data.tables.table import table_from_arrays
+        from descentlab.training.tables import table_experiment
+
+        table = table_from_arrays(x, y)
+        return cls(table_experiment(table, {"target": "y", **fields}), table)
+
+    @property
+    def history(self) -> "pd.DataFrame":
+        """A row an epoch: losses, accuracy or R², and the objective."""
+        import pandas as pd
+
+        records = self.records()
+        frame = pd.DataFrame(records, columns=list(self.named(records[0])))
+        return frame.astype({"step": int})
+
+    def report(self) -> dict[str, Any]:
+        """What `descentlab train --json` prints."""
+        return report(self)
+
+    def predict(self, rows: Any) -> Array:
+        """A prediction for each row of inputs: a quantity in its own units, or a class.
+
+        A class is its name for a table, and its position in `dataset.class_names` otherwise.
+        """
+        outputs = self.outputs(self._inputs(rows))
+        if not self.dataset.class_names:
+            return outputs
+        positions: Array = outputs.argmax(axis=1)
+        return positions if self.table is None else np.array(self.dataset.class_names)[positions]
+
+    def predict_proba(self, rows: Any) -> Array:
+        """(rows, classes) probabilities, in the order of `dataset.class_names`."""
+        if not self.dataset.class_names:
+            raise InputError("probabilities are for classes, and this run predicts a quantity")
+        return self.outputs(self._inputs(rows))
+
+    def _inputs(self, rows: Any) -> Array:
+        names = self.dataset.input_names
+        expected = f"each row must be {len(names)} finite numbers ({', '.join(names[:8])})"
+        try:
+            if hasattr(rows, "columns") and set(names) <= set(rows.columns):
+                rows = rows[list(names)]
+            inputs = np.array(rows, dtype=float)
+        except (TypeError, ValueError):
+            raise InputError(expected) from None
+        inputs = inputs.reshape(-1, 1) if len(names) == 1 and inputs.ndim < 2 else inputs
+        inputs = np.atleast_2d(inputs)
+        if inputs.shape[1:] != (len(names),) or not np.isfinite(inputs).all():
+            raise InputError(expected)
+        return inputs

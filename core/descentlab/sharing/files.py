@@ -1,0 +1,58 @@
+"""An experiment as a saved JSON file."""
+
+import json
+from typing import Any
+
+from descentlab.errors import InputError
+from descentlab.training.experiment import Experiment, parse
+from descentlab.training.settings import shown
+
+MAX_BYTES = 1_000_000
+VERSIONS = {"experiment": 1}
+
+
+def write_document(kind: str, **content: Any) -> str:
+    document = {"format": f"descentlab-{kind}", "version": VERSIONS[kind], **content}
+    return json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def read_json(data: bytes) -> dict[str, Any]:
+    if len(data) > MAX_BYTES:
+        raise InputError(f"the file is larger than {MAX_BYTES // 10**6} MB")
+    try:
+        document = json.loads(data)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise InputError(f"the file is not valid JSON at {where}: {error.msg}") from None
+    except (ValueError, RecursionError):
+        raise InputError("the file is not JSON text") from None
+    if not isinstance(document, dict):
+        raise InputError("the file must hold one JSON object")
+    return document
+
+
+def check_format(document: dict[str, Any], kind: str) -> None:
+    if (found := document.get("format")) != f"descentlab-{kind}":
+        raise InputError(f"format must be 'descentlab-{kind}' (got {shown(found)})")
+    if (version := document.get("version")) != VERSIONS[kind]:
+        raise InputError(f"this release reads version {VERSIONS[kind]} (got {shown(version)})")
+
+
+def write_experiment(experiment: Experiment) -> str:
+    return write_document("experiment", experiment=experiment.to_fields())
+
+
+def experiment_fields(data: bytes) -> dict[str, Any]:
+    """From a saved experiment, the output of `train --json`, or a bare object of fields."""
+    document = read_json(data)
+    if "format" in document:
+        check_format(document, "experiment")
+    elif "experiment" not in document:
+        return document
+    if not isinstance(fields := document.get("experiment"), dict):
+        raise InputError("experiment must be an object of settings")
+    return fields
+
+
+def read_experiment(data: bytes) -> Experiment:
+    return parse(experiment_fields(data))

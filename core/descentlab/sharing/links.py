@@ -1,0 +1,54 @@
+"""An experiment as the query of a link."""
+
+from collections.abc import Mapping
+
+from descentlab.errors import InputError
+from descentlab.training.experiment import SETTINGS, Experiment, parse
+from descentlab.training.presets import preset
+from descentlab.training.settings import as_text, shown
+
+VERSION = "1"
+MAX_SPEED = 100_000
+# Empty unless someone fills them, in this release and every later one.
+_OMITTED_WHEN_EMPTY = ("added", "removed", "features", "changes", "table")
+# What course pages, mail and Streamlit's embedding add to a link.
+_FOREIGN = ("utm_", "fbclid", "gclid", "embed", "authuser")
+
+
+def to_query(experiment: Experiment) -> dict[str, str]:
+    """Every field that applies, so that the link outlives a change of defaults."""
+    query = {
+        name: as_text(value)
+        for name, value in experiment.to_fields().items()
+        if value or name not in _OMITTED_WHEN_EMPTY
+    }
+    return {**query, "v": VERSION}
+
+
+def from_query(query: Mapping[str, str]) -> Experiment:
+    """Takes the fields, `preset` and `v`. Keys that are a page's own must be taken out first."""
+    fields = {key: value for key, value in query.items() if not key.startswith(_FOREIGN)}
+    if (version := fields.pop("v", VERSION)) != VERSION:
+        raise InputError(
+            f"v must be {VERSION}; a newer release made this link (got {shown(version)})"
+        )
+    name = fields.pop("preset", None)
+    return parse(fields) if name is None else preset(name, **fields)
+
+
+def holds_experiment(query: Mapping[str, str]) -> bool:
+    return any(key in SETTINGS or key == "preset" for key in query)
+
+
+def read_speed(text: str) -> float | str:
+    """Epochs a second, or "max"."""
+    if text.strip().lower() == "max":
+        return "max"
+    try:
+        if 0.0001 <= float(text) <= MAX_SPEED:
+            return float(text)
+    except ValueError:
+        pass
+    raise InputError(
+        f"speed must be max, or epochs a second from 0.0001 to {MAX_SPEED:,} (got {shown(text)})"
+    )

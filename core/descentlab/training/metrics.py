@@ -1,0 +1,102 @@
+"""Losses and scores of snapshots of the parameters, measured as a stack."""
+
+import numpy as np
+
+from descentlab.data.dataset import Dataset
+from descentlab.model.arrays import Array
+from descentlab.model.backprop import Pass
+from descentlab.model.losses import Loss
+from descentlab.model.network import Network
+
+# A score is the accuracy, or R². What cannot be measured (no test rows, say) is NaN.
+MEASURES = ("train_loss", "test_loss", "train_score", "test_score")
+_CELLS = 40_000  # units × rows × snapshots in one pass, so that its buffers stay in the cache
+
+
+def score_name(dataset: Dataset) -> str:
+    return "accuracy" if dataset.class_names else "r2"
+
+
+class Meter:
+    """Measures on all rows of a dataset, or on a sorted sample of them, without dropout."""
+
+    def __init__(
+        self,
+        network: Network,
+        loss: Loss,
+        dataset: Dataset,
+        precision: str = "float64",
+        rows: Array | None = None,
+    ) -> None:
+        self.network, self.loss = network, loss
+        self._classes = bool(dataset.class_names)
+        chosen = slice(None) if rows is None else rows
+        self.x = dataset.x[chosen].astype(precision, copy=False)
+        self.targets = dataset.y[chosen]
+        self.y = loss.encode(self.targets, dataset.outputs).astype(precision, copy=False)
+        cut = dataset.train_rows if rows is None else int(rows.searchsorted(dataset.train_rows))
+        self.parts = (slice(0, cut), slice(cut, len(self.x)))
+        self._spreads = [
+            self.targets[part].var() if np.any(self.targets[part] != self.targets[part][:1]) else 0
+            for part in self.parts
+        ]
+        height = sum(network.sizes[1:])
+        self._rows_at_once = min(len(self.x), max(256, _CELLS // height))
+        # How many snapshots one pass measures.
+        self.at_once = int(np.clip(_CELLS // (height * self._rows_at_once), 1, 32))
+        self._snapshots = np.zeros((self.at_once, network.size), precision)
+        self._passes: dict[tuple[int, int], Pass] = {}
+
+    def measure(self, snapshots: Array) -> Array:
+        """(snapshots, parameters) -> (snapshots, MEASURES)"""
+        measures = np.full((len(snapshots), len(MEASURES)), np.nan)
+        for start in range(0, len(snapshots), self.at_once):
+            group = slice(start, start + self.at_once)
+            output = self.outputs(snapshots[group], self.x)
+            losses = self.loss.value(output, self.y)
+            if self._classes:
+                marks = output.argmax(axis=-2) == self.targets
+            else:
+                marks = np.square(output[:, 0] - self.targets)
+            for which, part in enumerate(self.parts):
+                if part.start == part.stop:
+                    continue
+                measures[group, which] = losses[:, part].mean(axis=-1, dtype=float)
+                if self._classes:
+                    measures[group, 2 + which] = marks[:, part].mean(axis=-1)
+                elif spread := self._spreads[which]:
+                    measures[group, 2 + which] = 1 - marks[:, part].mean(axis=-1) / spread
+        return measures
+
+    def outputs(self, snapshots: Array, x: Array) -> Array:
+        """Up to `at_once` snapshots on rows (rows, features + 1) -> (snapshots, outputs, rows)."""
+        self._snapshots[: len(snapshots)] = snapshots
+        output = np.empty((len(snapshots), self.network.sizes[-1], len(x)), self.x.dtype)
+        for start in range(0, len(x), self._rows_at_once):
+            piece = x[start : start + self._rows_at_once]
+            forward = self._pass(len(snapshots), len(piece)).forward
+            output[..., start : start + len(piece)] = forward(piece.T)
+        return output
+
+    def gradients(self, snapshots: Array) -> Array:
+        """The gradient of the mean training loss at each snapshot: (snapshots, parameters)."""
+        total, rows = np.zeros(snapshots.shape), self.parts[0].stop
+        for first in range(0, len(snapshots), self.at_once):
+            group = snapshots[first : first + self.at_once]
+            self._snapshots[: len(group)] = group
+            for start in range(0, rows, self._rows_at_once):
+                piece = slice(start, min(start + self._rows_at_once, rows))
+                x = self.x[piece]
+                passes = self._pass(len(group), len(x))
+                passes.forward(x.T)
+                gradient = passes.backward(x, self.y[:, piece])
+                total[first : first + len(group)] += gradient * (len(x) / rows)
+        return total
+
+    def _pass(self, count: int, rows: int) -> Pass:
+        if (count, rows) not in self._passes:
+            if len(self._passes) >= 4:
+                del self._passes[next(iter(self._passes))]
+            snapshots = self._snapshots[:count]
+            self._passes[count, rows] = Pass(self.network, self.loss, snapshots, rows)
+        return self._passes[count, rows]

@@ -1,0 +1,177 @@
+"""Run: an experiment in progress, with its history."""
+
+from typing import Literal
+
+import numpy as np
+
+from descentlab.data.dataset import Dataset
+from descentlab.model.arrays import Array
+from descentlab.model.losses import softmax
+from descentlab.model.penalties import penalty
+from descentlab.training.datasets import make_dataset
+from descentlab.training.experiment import Experiment
+from descentlab.training.metrics import MEASURES, Meter, score_name
+from descentlab.training.trainer import Checkpoint, Trainer
+
+COLUMNS = ("step", "epoch", *MEASURES, "objective")
+MAX_RECORDS = 5000
+_CHECKPOINT_BYTES = 8_000_000
+
+Status = Literal["running", "finished", "diverged"]
+
+
+def divergence_limit(dataset: Dataset) -> float:
+    """A run has diverged once a parameter is a million times larger than the targets ask for."""
+    return 1e6 * max(1.0, float(np.abs(dataset.y).max()))
+
+
+class Run:
+    """Has no clock, thread or callback. How its updates are chunked never changes a result."""
+
+    def __init__(self, experiment: Experiment, dataset: Dataset | None = None) -> None:
+        self.experiment = experiment
+        self.dataset = make_dataset(experiment) if dataset is None else dataset
+        self._trainer = trainer = Trainer(experiment, self.dataset)
+        self.plan, self.network, self.loss = trainer.plan, trainer.network, trainer.loss
+        self.meter = Meter(self.network, self.loss, self.dataset, experiment.precision)
+        self.diverged = False
+        self._limit = divergence_limit(self.dataset)
+        self._record_every = -(-self.plan.epochs // MAX_RECORDS)
+        slots = int(np.clip(_CHECKPOINT_BYTES // (3 * trainer.parameters.nbytes), 1, 16))
+        # A checkpoint costs as much as a few hundred rows of training.
+        self._checkpoint_every = max(-(-self.plan.epochs // slots), 5000 // self.dataset.train_rows)
+        self._checkpoints: list[Checkpoint] = [trainer.checkpoint()]
+        # Snapshots wait here so that many can be measured in one pass.
+        self._waiting = np.empty((self.meter.at_once, self.network.size), experiment.precision)
+        self._waiting_steps: list[int] = []
+        self._records: list[Array] = []
+        self._snapshot()
+
+    @property
+    def step(self) -> int:
+        """How many updates have been made."""
+        return self._trainer.step
+
+    @property
+    def epoch(self) -> float:
+        return self.plan.epoch_at(self.step)
+
+    @property
+    def parameters(self) -> Array:
+        """The flat vector as it is now. Training changes it in place."""
+        return self._trainer.parameters
+
+    @property
+    def weights(self) -> list[Array]:
+        """A copy of each layer as (units, inputs + 1), the biases last."""
+        return self.network.layers(self.parameters.copy())
+
+    @property
+    def status(self) -> Status:
+        if self.diverged:
+            return "diverged"
+        return "finished" if self.step == self.plan.steps else "running"
+
+    def advance(self, updates: int = 1) -> None:
+        """Make this many updates, or as many as are left."""
+        if self.diverged:
+            return
+        trainer = self._trainer
+        with np.errstate(all="ignore"):
+            trainer.advance(self.step + updates, self._after_epoch)
+            if trainer.batch and not self._sound():
+                # Only an epoch's end decides, or the chunking would.
+                trainer.advance(self.plan.step_at(trainer.epoch + 1), self._after_epoch)
+            if self.diverged:
+                self._go_back()
+
+    def finish(self) -> None:
+        self.advance(self.plan.steps)
+
+    def trainer_near(self, step: int, spare: Trainer | None = None) -> Trainer:
+        """A separate trainer at or before `step`: `spare` itself, if no checkpoint is nearer."""
+        checkpoint = next(c for c in reversed(self._checkpoints) if c.step <= step)
+        trainer = spare or Trainer(self.experiment, self.dataset)
+        if not checkpoint.step <= trainer.step <= step:
+            trainer.restore(checkpoint)
+        return trainer
+
+    def records(self) -> Array:
+        """(records, COLUMNS): every epoch from 0, or every nth beyond 5,000, and the end."""
+        self._measure_waiting()
+        self._records = [np.concatenate(self._records)]
+        return self._records[0]
+
+    def measure(self, steps: list[int], snapshots: Array, meter: Meter | None = None) -> Array:
+        """(snapshots, COLUMNS) for parameters that this run had after these updates."""
+        rows = np.empty((len(steps), len(COLUMNS)))
+        rows[:, 0], rows[:, 1] = steps, [self.plan.epoch_at(step) for step in steps]
+        with np.errstate(all="ignore"):
+            rows[:, 2:-1] = (meter or self.meter).measure(snapshots)
+        rows[:, -1] = rows[:, 2]
+        if any(settings.l1 or settings.l2 for _, settings in self.plan.phases):
+            l1, l2 = np.array([(e.l1, e.l2) for e in map(self.plan.settings_at, steps)]).T
+            rows[:, -1] += penalty(snapshots * self.network.is_weight, l1, l2)
+        return rows
+
+    @property
+    def metrics(self) -> dict[str, float | None]:
+        """Losses, objective and accuracy or R² as they are now. None where there is none."""
+        row = self.records()[-1]
+        if row[0] != self.step:
+            row = self.measure([self.step], self.parameters[None])[0]
+        return dict(list(self.named(row).items())[2:])
+
+    def named(self, record: Array) -> dict[str, float | None]:
+        names = (name.replace("score", score_name(self.dataset)) for name in COLUMNS)
+        values = (float(value) if np.isfinite(value) else None for value in record)
+        return dict(zip(names, values, strict=True))
+
+    def outputs(self, inputs: Array) -> Array:
+        """Rows in their own units -> (rows,) predictions, or (rows, classes) probabilities."""
+        x = self.dataset.encode(inputs).astype(self.parameters.dtype)
+        with np.errstate(all="ignore"):
+            output = self.meter.outputs(self.parameters[None], x)[0]
+            if self.dataset.class_names:
+                return softmax(output).T
+            return self.dataset.target_scaling.undo(output[0])
+
+    def _sound(self) -> bool:
+        parameters = self._trainer.parameters
+        return bool(parameters.dot(parameters) < self._limit**2)  # False for NaN
+
+    def _after_epoch(self) -> bool:
+        if not self._sound():
+            self.diverged = True
+            return True
+        epoch = self._trainer.epoch
+        if epoch % self._record_every == 0 or epoch == self.plan.epochs:
+            self._snapshot()
+        if epoch % self._checkpoint_every == 0:
+            self._checkpoints.append(self._trainer.checkpoint())
+        return False
+
+    def _snapshot(self) -> None:
+        if len(self._waiting_steps) == len(self._waiting):
+            self._measure_waiting()
+        self._waiting[len(self._waiting_steps)] = self._trainer.parameters
+        self._waiting_steps.append(self._trainer.step)
+
+    def _measure_waiting(self) -> None:
+        if steps := self._waiting_steps:
+            self._records.append(self.measure(steps, self._waiting[: len(steps)]))
+            self._waiting_steps = []
+
+    def _go_back(self) -> None:
+        """Replay the epoch that diverged, and stop at its last sound update."""
+        trainer = self._trainer
+        last = self.plan.step_at(trainer.epoch - 1)
+        trainer.restore(self._checkpoints[-1])
+        trainer.advance(last)
+        while self._sound() and trainer.step < self.plan.steps:
+            last = trainer.step
+            trainer.advance(last + 1)
+        trainer.restore(self._checkpoints[-1])
+        trainer.advance(last)
+        if last > self.records()[-1, 0]:
+            self._snapshot()
