@@ -1,12 +1,79 @@
 """What an experiment records of a table: enough to ask for it again and read it the same way."""
 
-from pydantic import BaseModel, ConfigDict, Field
+import re
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "spaces": " "}
+
+_KIND = re.compile(r"\s*(.+?)=\s*(number|category|date)\s*(?:[;,]|$)")
 
 
 class Reading(BaseModel):
     """How to read a table. Whatever is left at its default is worked out from the table."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
+    delimiter: Literal["auto", "comma", "semicolon", "tab", "bar", "spaces"] = Field(
+        default="auto", description="What stands between the values of a line."
+    )
+    decimal: Literal["auto", "point", "comma"] = Field(
+        default="auto", description="The decimal mark, for values such as 1,234 that fit either."
+    )
+    header: str = Field(
+        default="auto",
+        max_length=7,
+        description="The number of the line that holds the column names, or none.",
+    )
+    footer: Literal["auto", "none"] = Field(
+        default="auto",
+        description="With none, totals and footnotes at the end are read as rows of data.",
+    )
+    sheet: str = Field(
+        default="", max_length=100, description="A workbook's sheet, by name or position from 1."
+    )
+    encoding: str = Field(
+        default="auto", max_length=40, description="The text encoding, such as utf-8 or cp1251."
+    )
+    date_order: Literal["auto", "day-first", "month-first"] = Field(
+        default="auto", description="How to read a date such as 01/02/2024."
+    )
+    kinds: str = Field(
+        default="",
+        max_length=2000,
+        description="Columns to read as number, category or date, such as zip=category;age=number.",
+    )
+
+    @field_validator("delimiter", mode="before")
+    @classmethod
+    def _name_the_mark(cls, value: object) -> object:
+        names = {mark: name for name, mark in DELIMITERS.items()} | {"\\t": "tab"}
+        return names.get(value, value) if isinstance(value, str) else value
+
+    @field_validator("decimal", mode="before")
+    @classmethod
+    def _name_the_decimal(cls, value: object) -> object:
+        return {".": "point", ",": "comma"}.get(value, value) if isinstance(value, str) else value
+
+    @field_validator("header")
+    @classmethod
+    def _check_header(cls, value: str) -> str:
+        if not re.fullmatch(r"auto|none|[1-9][0-9]*", value):
+            raise ValueError("should be auto, none or a line number from 1")
+        return value
+
+    @field_validator("kinds")
+    @classmethod
+    def _check_kinds(cls, value: str) -> str:
+        if value and not re.search(r".=\s*(number|category|date)\s*[;,]?$", value):
+            raise ValueError("should be like zip=category;age=number;born=date")
+        return value
+
+    @property
+    def column_kinds(self) -> dict[str, str]:
+        """Column (a name or a position) -> the kind it is to be read as."""
+        return dict(_KIND.findall(self.kinds))
 
 
 class TableReference(BaseModel):

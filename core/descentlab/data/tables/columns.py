@@ -1,0 +1,228 @@
+"""What a column means: numbers, dates or categories."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from descentlab.data.features import Array
+from descentlab.data.tables.dates import looks_like_date, read_dates
+from descentlab.data.tables.grid import quoted, tidy
+from descentlab.data.tables.limits import LARGEST_VALUE
+from descentlab.data.tables.missing import MISSING, MISSING_NUMBER
+from descentlab.data.tables.numbers import Numbers, read_numbers
+from descentlab.data.tables.reference import Reading
+
+Kind = Literal["number", "date", "category"]
+
+_MISSING_NUMBER = pa.array(sorted(MISSING_NUMBER))
+# With more different words than this among its numbers, a column holds codes, as of tickets.
+_MAX_STRAY_WORDS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    kind: Kind
+    values: Array  # (rows,) numbers, days since 1970, or positions in labels; NaN where missing
+    labels: tuple[str, ...] = ()
+    unit: str = ""
+    convention: str = ""  # the decimal mark or the order of dates, where the cells show one
+    # Why the column cannot be used as it is. It stops only a run that uses the column.
+    problem: str = ""
+
+    @property
+    def present(self) -> Array:
+        present: Array = ~np.isnan(self.values)
+        return present
+
+    def text(self, value: float) -> str:
+        """One of the column's values, written so that it reads back the same."""
+        if np.isnan(value):
+            return ""
+        if self.kind == "category":
+            return self.labels[int(value)]
+        if self.kind == "date":
+            moment = np.datetime64(round(value * 86_400), "s")
+            return str(moment).removesuffix("T00:00:00")
+        return repr(float(value) + 0.0).removesuffix(".0")
+
+
+@dataclass(frozen=True, eq=False)
+class Places:
+    """Where each row stands, for messages."""
+
+    numbers: Array
+    word: str = "Line"
+
+    def cell(self, row: int, column: str, text: str) -> str:
+        return f"{self.word} {self.numbers[row]} has {quoted(text)} in column {quoted(column)}"
+
+
+def read_columns(
+    names: Sequence[str],
+    texts: Sequence[pa.Array],
+    kinds: dict[str, str],
+    places: Places,
+    reading: Reading,
+    delimiter: str = "",
+) -> list[Column]:
+    """Read columns of text together, since one may show which decimal mark another has."""
+    cells = [without_missing(text) for text in texts]
+    numbers = [read_numbers(column) for column in cells]
+    shown = {next(iter(found.readings)) for found in numbers if _shows_its_mark(found)}
+    decimal: str = reading.decimal
+    if decimal == "auto":
+        decimal = shown.pop() if len(shown) == 1 else ""
+    columns = []
+    for name, text, known, found in zip(names, texts, cells, numbers, strict=True):
+        stated = kinds.get(name)
+        kind = stated or _guess_kind(known, found)
+        if kind == "number":
+            columns.append(_number_column(name, known, found, places, decimal, delimiter, stated))
+        elif kind == "date":
+            columns.append(_date_column(name, known, places, reading.date_order, stated))
+        else:
+            columns.append(category_column(name, text))
+    return columns
+
+
+def without_missing(text: pa.Array) -> pa.Array:
+    missing = pc.is_in(text, _MISSING_NUMBER)
+    return pc.if_else(missing, None, text) if missing.true_count else text
+
+
+def _shows_its_mark(found: Numbers) -> bool:
+    if len(found.readings) > 1:
+        return False
+    (values,) = found.readings.values()
+    return bool(2 * np.isnan(values).sum() < len(values))
+
+
+def _guess_kind(cells: pa.Array, found: Numbers) -> Kind:
+    values = next(iter(found.readings.values()))
+    filled, read = len(cells) - cells.null_count, int((~np.isnan(values)).sum())
+    if read == filled:
+        return "number"
+    sample = cells.drop_null()[:: max(1, filled // 50)].to_pylist()
+    if 2 * sum(map(looks_like_date, sample)) > len(sample):
+        return "date"
+    if not read:
+        return "category"
+    words = len(cells.filter(np.isnan(values)).drop_null().unique())
+    distinct = len(np.unique(values[~np.isnan(values)]))
+    if found.unit and distinct <= 2 and words:
+        return "category"  # 1st, 2nd, 3rd; 4WD, FWD
+    if 2 * found.with_any_unit >= filled + (distinct == 1):
+        codes = words > _MAX_STRAY_WORDS and 10 * (filled - found.with_any_unit) > filled
+        return "category" if codes else "number"
+    return "number" if distinct > 2 * words else "category"
+
+
+def _number_column(
+    name: str,
+    cells: pa.Array,
+    found: Numbers,
+    places: Places,
+    decimal: str,
+    delimiter: str,
+    stated: str | None,
+) -> Column:
+    doubtful = found.ambiguous
+    if len(found.readings) == 1:
+        (mark,) = found.readings
+    elif not len(doubtful):
+        mark = ""
+    else:
+        mark = decimal or _customary_mark(cells[doubtful[0]].as_py(), delimiter)
+    values = found.readings[mark or "point"]
+    column = checked(Column(name, "number", values, unit=found.unit, convention=mark), places)
+    if len(doubtful) and not mark:
+        where = places.cell(doubtful[0], name, cells[doubtful[0]].as_py())
+        problem = (
+            f"{where}, whose value depends on the decimal mark. "
+            "Set the option decimal to point or comma."
+        )
+        return replace(column, problem=problem)
+    return column if stated else _with_strays(column, cells, places)
+
+
+def _customary_mark(text: str, delimiter: str) -> str:
+    """The decimal mark of a value like 1.234 when nothing else in the table shows one."""
+    if delimiter == "comma" or re.search("[$£¥₹]", text):
+        return "point"
+    # Semicolons and euros come from countries that group thousands with points.
+    return "" if "," in text or "€" in text or delimiter == "semicolon" else "point"
+
+
+def _date_column(
+    name: str, cells: pa.Array, places: Places, order: str, stated: str | None
+) -> Column:
+    readings = read_dates(cells)
+    first, last = next(iter(readings.values())), next(reversed(readings.values()))
+    doubtful = np.flatnonzero(np.nan_to_num(first) != np.nan_to_num(last))
+    if len(readings) == 1:
+        (order,) = readings
+    elif order == "auto" and len(doubtful):
+        text = cells[doubtful[0]].as_py()
+        if "." not in text:  # where dates have points, the day comes first
+            problem = (
+                f"{places.cell(doubtful[0], name, text)}, which could have the day or the month "
+                "first. Set the option date-order to day-first or month-first."
+            )
+            return Column(name, "date", first, problem=problem)
+        order = "day-first"
+    column = Column(name, "date", readings.get(order, first), convention=order)
+    return column if stated else _with_strays(column, cells, places)
+
+
+def _with_strays(column: Column, cells: pa.Array, places: Places) -> Column:
+    strays = np.flatnonzero(~column.present & cells.is_valid().to_numpy(zero_copy_only=False))
+    if not len(strays):
+        return column
+    where = places.cell(strays[0], column.name, cells[strays[0]].as_py())
+    others = f" (and {len(strays) - 1:,} more)" if len(strays) > 1 else ""
+    problem = (
+        f"{where}{others}, which is not a {column.kind} like the rest. Correct it, or set the "
+        f'option kinds to "{column.name}={column.kind}" to leave such rows out, '
+        f'or to "{column.name}=category".'
+    )
+    return replace(column, problem=problem)
+
+
+def checked(column: Column, places: Places) -> Column:
+    """Mark a column that holds an infinity, or a value too large to square."""
+    huge = np.flatnonzero(np.abs(column.values) > LARGEST_VALUE)
+    if not len(huge):
+        return column
+    value = column.values[huge[0]]
+    cause = "is infinite" if np.isinf(value) else f"is beyond the limit of {LARGEST_VALUE:g}"
+    where = places.cell(huge[0], column.name, f"{value:g}")
+    return replace(column, problem=f"{where}, which {cause}. Correct it, or leave the cell empty.")
+
+
+def category_column(name: str, text: pa.Array) -> Column:
+    encoded = text.dictionary_encode()
+    # Cells that are plain ASCII with single spaces are tidy already, and they are most.
+    untidy = pc.match_substring_regex(encoded.dictionary, r"[^ -~]|  ").to_pylist()
+    spellings = [
+        tidy(spelling) if needs_it else spelling
+        for spelling, needs_it in zip(encoded.dictionary.to_pylist(), untidy, strict=True)
+    ]
+    labels = set(spellings) - MISSING
+    if "NA" in spellings and len(labels) > 1 and all(map(_is_region_code, labels)):
+        labels.add("NA")  # North America or Namibia
+    ordered = sorted(labels)
+    if all(re.fullmatch(r"-?\d+(\.\d*)?", label) for label in ordered):
+        ordered.sort(key=float)
+    position = {label: float(index) for index, label in enumerate(ordered)}
+    codes = np.array([position.get(spelling, np.nan) for spelling in spellings])
+    return Column(name, "category", codes[encoded.indices.to_numpy()], tuple(ordered))
+
+
+def _is_region_code(label: str) -> bool:
+    return len(label) == 2 and label.isalpha() and label.isupper()

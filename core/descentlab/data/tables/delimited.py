@@ -1,0 +1,125 @@
+"""Text with commas, semicolons, tabs, bars or spaces between its values -> Grid."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import chardet
+
+from descentlab.data.tables.grid import Grid, gather, quoted
+from descentlab.data.tables.layout import is_value
+from descentlab.data.tables.limits import check_shape
+from descentlab.data.tables.reference import DELIMITERS, Reading
+from descentlab.errors import InputError
+
+if TYPE_CHECKING:
+    from _csv import Reader
+
+# A table has too few words to tell one code page from another: left free, the detector takes
+# "año" for Chinese and "°C" for Thai. Other code pages are named with the option.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_SAMPLE_LINES = 100
+_SAMPLE_CHARACTERS = 50_000
+_TWO_NUMBERS = re.compile(r"(?:^|\s)[-+]?[\d.]+\s+[-+]?[\d.]+(?:\s|$)")
+
+
+def read_delimited(data: bytes, reading: Reading) -> Grid:
+    # Blank lines are not rows, and some exports put one or two after every row.
+    check_shape(max(data.count(b"\n"), data.count(b"\r")) // 4, 1)
+    lines, encoding = _decode(data, reading.encoding)
+    delimiter: str = reading.delimiter if reading.delimiter != "auto" else ""
+    if lines and (hint := re.fullmatch(r'"?sep=(.)"?\s*', lines[0])):
+        lines[0] = "\n"
+        names = {mark: name for name, mark in DELIMITERS.items()}
+        delimiter = delimiter or names.get(hint[1], "")
+    delimiter = delimiter or _find_delimiter(lines)
+    notes: tuple[str, ...] = ()
+    if reading.encoding == "auto" and "1252" in encoding and not data.isascii():
+        notes = ("Read as Western European text. If letters look wrong, set the option encoding.",)
+    starts: list[int] = []
+    return gather(_rows(lines, delimiter, starts), starts, delimiter, notes)
+
+
+def _decode(data: bytes, encoding: str) -> tuple[list[str], str]:
+    found: str | None = encoding
+    if encoding == "auto":
+        found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)[
+            "encoding"
+        ]
+    if found is None:
+        raise InputError(
+            "The file is neither text nor an Excel workbook. Save the table as CSV or xlsx."
+        )
+    try:
+        return io.TextIOWrapper(io.BytesIO(data), found).readlines(), found
+    except (LookupError, ValueError):
+        raise InputError(
+            f"The file cannot be read as {quoted(found)} text. "
+            "Save it as UTF-8, or set the option encoding (such as cp1251 or cp932)."
+        ) from None
+
+
+def _split(lines: Iterable[str], delimiter: str, strict: bool = False) -> "Reader":
+    if delimiter == "spaces":
+        # NumPy and gnuplot write their column names as a comment.
+        lines = (line.replace("\t", " ").strip().removeprefix("# ") for line in lines)
+    return csv.reader(lines, delimiter=DELIMITERS[delimiter], skipinitialspace=True, strict=strict)
+
+
+def _rows(lines: list[str], delimiter: str, starts: list[int]) -> Iterator[list[str]]:
+    """Yield each row that has cells, and add the line that it starts on to `starts`."""
+    reader = _split(lines, delimiter)
+    done = 0
+    try:
+        for row in reader:
+            if reader.line_num > done + 1:
+                # A stray quote swallows the lines after it; a real multi-line cell closes cleanly.
+                list(_split(lines[done : reader.line_num], delimiter, strict=True))
+            if row:
+                starts.append(done + 1)
+                yield row
+            done = reader.line_num
+    except csv.Error:
+        raise InputError(
+            f"Line {done + 1} has a quote that is never closed, or a cell that is far too long: "
+            f"{quoted(lines[done][:200])}."
+        ) from None
+
+
+def _find_delimiter(lines: list[str]) -> str:
+    """The delimiter that gives rows of one width, and leaves the most numbers whole."""
+    sample: list[str] = []
+    size = 0
+    for line in islice(filter(str.strip, lines), _SAMPLE_LINES):
+        if size > _SAMPLE_CHARACTERS and len(sample) >= 6:
+            break
+        sample.append(line[:_SAMPLE_CHARACTERS])
+        size += len(line)
+    try:
+        splits = {name: list(_split(sample, name)) for name in DELIMITERS}
+    except csv.Error:
+        return "comma"  # reading the rows then names the line
+    scores = {name: _score(rows) for name, rows in splits.items()}
+    best = max((name for name in DELIMITERS if name != "spaces"), key=scores.__getitem__)
+    # Names and dates hold spaces too, so spaces must part numbers that the best mark leaves joined.
+    joined = sum(
+        any(_TWO_NUMBERS.search(cell) and not is_value(cell.strip()) for cell in row)
+        for row in splits[best]
+    )
+    marked = sum(len(row) > 1 for row in splits[best])
+    if (2 * marked < len(sample) or 2 * joined >= len(sample)) and scores["spaces"] > scores[best]:
+        return "spaces"
+    return best if scores[best] else "comma"
+
+
+def _score(rows: list[list[str]]) -> float:
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
+        return 0.0
+    digits = [(len(re.findall(r"\d", cell)), cell.strip()) for row in rows for cell in row]
+    in_values = sum(count for count, cell in digits if count and is_value(cell))
+    return max(widths.values()) / len(rows) + in_values / max(1, sum(n for n, _ in digits))
