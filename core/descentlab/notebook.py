@@ -28,12 +28,12 @@ class Run(run.Run):
     @classmethod
     def from_table(cls, source: Any, **fields: Any) -> Self:
         """Train on a path or a DataFrame. Takes Experiment's fields and Reading's."""
-        from descentlab.data.tables.reference import Reading
+        from descentlab.data.tables.reference import Reading, parse_reading
         from descentlab.data.tables.table import read_table
         from descentlab.training.tables import table_experiment
 
         reading = {name: fields.pop(name) for name in Reading.model_fields if name in fields}
-        table = read_table(source, Reading(**reading))
+        table = read_table(source, parse_reading(reading))
         return cls(table_experiment(table, fields), table)
 
     @classmethod
@@ -43,7 +43,7 @@ class Run(run.Run):
         from descentlab.training.tables import table_experiment
 
         table = table_from_arrays(x, y)
-        return cls(table_experiment(table, {"target": "y", **fields}), table)
+        return cls(table_experiment(table, {"target": table.names[-1], **fields}), table)
 
     @property
     def history(self) -> "pd.DataFrame":
@@ -61,7 +61,9 @@ class Run(run.Run):
     def predict(self, rows: Any) -> Array:
         """A prediction for each row of inputs: a quantity in its own units, or a class.
 
-        A class is its name for a table, and its position in `dataset.class_names` otherwise.
+        For a table, give a DataFrame or a dict in its own columns, or rows in the order of
+        `experiment.features`. A class is its name for a table, and its position in
+        `dataset.class_names` otherwise.
         """
         outputs = self.outputs(self._inputs(rows))
         if not self.dataset.class_names:
@@ -76,6 +78,10 @@ class Run(run.Run):
         return self.outputs(self._inputs(rows))
 
     def _inputs(self, rows: Any) -> Array:
+        if self.table is not None:
+            from descentlab.data.tables.new_rows import inputs_for
+
+            return inputs_for(self.dataset, rows)
         names = self.dataset.input_names
         expected = f"each row must be {len(names)} finite numbers ({', '.join(names[:8])})"
         try:

@@ -5,9 +5,7 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pydantic import ValidationError
-
-from descentlab.data.tables.reference import Reading
+from descentlab.data.tables.reference import Reading, parse_reading
 from descentlab.errors import InputError
 from descentlab.sharing.files import MAX_BYTES, experiment_fields
 from descentlab.training.experiment import SETTINGS, Experiment, expectation, parse
@@ -81,9 +79,5 @@ def _on_table(
     saved = parse(fields) if fields.get("table") else None
     if saved and saved.table:
         return saved, read_table(path, saved.table.reading)
-    try:
-        table = read_table(path, Reading.model_validate(reading))
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise InputError(f"{first['loc'][0]}: {first['msg']}") from None
+    table = read_table(path, parse_reading(reading))
     return table_experiment(table, fields), table

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 from time import perf_counter
 from typing import Any
 
@@ -26,6 +27,7 @@ def run(options: argparse.Namespace) -> None:
         training = Run(experiment, make_dataset(experiment, table))
         _finish(training)
         result = report(training)
+    sys.stderr.writelines(f"note: {note}\n" for note in (table.notes if table else ()))
     print(json.dumps(result, allow_nan=False) if options.json else _summary(training, result))
 
 

@@ -47,7 +47,7 @@ def choose(
 ) -> Choice:
     """Resolve the columns that are given, by name or position from 1, and guess the rest."""
     names = tuple(dict.fromkeys(table.column(feature).name for feature in features))
-    goal = guess_target(table, names) if target in (None, "") else table.column(target or 0)
+    goal = guess_target(table, names) if target is None or target == "" else table.column(target)
     if goal.name in names:
         raise InputError(f"The column {quoted(goal.name)} cannot be both target and feature.")
     passed_over: dict[str, str] = {}
@@ -56,7 +56,7 @@ def choose(
     if not names:
         reasons = "; ".join(f"{quoted(n)} {why}" for n, why in list(passed_over.items())[:5])
         raise InputError(f"No column looks like a feature: {reasons}. Choose the features.")
-    match task or guess_task(goal):
+    match str(task).strip().lower() if task else guess_task(goal):
         case "regression":
             return Choice(goal.name, names, "regression", passed_over)
         case "classification":

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from descentlab.data.dataset import Dataset
 from descentlab.data.features import Array
 from descentlab.data.tables.columns import Column, Places, read_columns
 from descentlab.data.tables.encoding import Encoder, TableDataset, stack_inputs
@@ -16,9 +17,10 @@ from descentlab.data.tables.table import find_column
 from descentlab.errors import InputError
 
 
-def inputs_for(dataset: TableDataset, rows: pd.DataFrame | Mapping[str, object]) -> Array:
-    """A DataFrame, or one row as a dict -> (rows, inputs). Other columns are ignored."""
-    frame = rows if isinstance(rows, pd.DataFrame) else pd.DataFrame([dict(rows)])
+def inputs_for(dataset: Dataset, rows: Any) -> Array:
+    """A DataFrame, a dict, or values in the features' order -> (rows, inputs)."""
+    assert isinstance(dataset, TableDataset)
+    frame = _as_frame(rows, [encoder.column.name for encoder in dataset.encoders])
     if not len(frame):
         raise InputError("There are no rows to predict for.")
     names = [tidy(str(label)) for label in frame.columns]
@@ -29,6 +31,25 @@ def inputs_for(dataset: TableDataset, rows: pd.DataFrame | Mapping[str, object])
         series = frame.iloc[:, find_column(names, encoder.column.name)]
         values.append(_read_like(encoder, series.infer_objects()))
     return stack_inputs(dataset.encoders, values)
+
+
+def _as_frame(rows: Any, features: list[str]) -> pd.DataFrame:
+    if isinstance(rows, pd.DataFrame):
+        return rows
+    if isinstance(rows, pd.Series) and set(features) <= set(rows.index):
+        rows = rows.to_dict()
+    try:
+        if isinstance(rows, Mapping):
+            return pd.DataFrame(dict(rows) if any(map(np.ndim, rows.values())) else [dict(rows)])
+        if isinstance(rows, list) and rows and isinstance(rows[0], Mapping):
+            return pd.DataFrame(rows)
+        values = rows if isinstance(rows, np.ndarray) else np.array(rows, dtype=object)
+        if values.ndim < 2:
+            values = values.reshape((-1, 1) if len(features) == 1 else (1, -1))
+        return pd.DataFrame(values, columns=features)
+    except ValueError:
+        listed = ", ".join(map(quoted, features[:8]))
+        raise InputError(f"Each row should have {len(features)} values ({listed}).") from None
 
 
 def _read_like(encoder: Encoder, series: "pd.Series[Any]") -> Array:

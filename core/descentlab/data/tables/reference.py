@@ -1,9 +1,12 @@
 """What an experiment records of a table: enough to ask for it again and read it the same way."""
 
 import re
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from descentlab.errors import InputError
 
 DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "spaces": " "}
 
@@ -74,6 +77,17 @@ class Reading(BaseModel):
     def column_kinds(self) -> dict[str, str]:
         """Column (a name or a position) -> the kind it is to be read as."""
         return dict(_KIND.findall(self.kinds))
+
+
+def parse_reading(options: Mapping[str, Any]) -> Reading:
+    """A Reading from values or their text. Bad input raises a one-line InputError."""
+    try:
+        return Reading.model_validate(options)
+    except ValidationError as error:
+        first = error.errors()[0]
+        option = str(first["loc"][0]).replace("_", "-")
+        cause = re.sub(r"^(Value error,|Input|String) ", "", first["msg"])
+        raise InputError(f"The option {option} {cause}.") from None
 
 
 class TableReference(BaseModel):
