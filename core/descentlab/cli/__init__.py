@@ -12,6 +12,9 @@ from descentlab.errors import InputError
 COMMANDS = {
     "serve": "start the app (the default)",
     "train": "train without a browser",
+    "export": "print a stand-alone script for an experiment",
+    "lessons": "list the lessons",
+    "check": "replay handed-in results and write a CSV",
 }
 
 

@@ -7,11 +7,13 @@ import webbrowser
 from pathlib import Path
 from threading import Timer
 
+from descentlab.cli import lessons
 from descentlab.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--port", type=int, default=8501, metavar="N", help="default: 8501")
+    lessons.add_arguments(parser)
 
 
 def app_script() -> Path:
@@ -24,6 +26,7 @@ def app_script() -> Path:
 def run(options: argparse.Namespace) -> None:
     from streamlit.web import cli
 
+    lessons.offer_to_app(options)
     address = "127.0.0.1"
     try:
         socket.create_server((address, options.port)).close()

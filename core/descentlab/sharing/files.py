@@ -8,7 +8,7 @@ from descentlab.training.experiment import Experiment, parse
 from descentlab.training.settings import shown
 
 MAX_BYTES = 1_000_000
-VERSIONS = {"experiment": 1}
+VERSIONS = {"experiment": 1, "lesson": 1, "result": 1}
 
 
 def write_document(kind: str, **content: Any) -> str:

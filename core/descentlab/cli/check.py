@@ -1,0 +1,80 @@
+"""`descentlab check`"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+from tqdm import tqdm
+
+from descentlab.cli import lessons
+from descentlab.cli.experiment_flags import read_file
+from descentlab.errors import InputError
+from descentlab.lessons.checker import Row, check_result, write_rows
+from descentlab.lessons.lesson import Lesson
+from descentlab.lessons.shelf import load_lesson
+from descentlab.training.settings import shown
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("lesson", metavar="LESSON", help="a lesson's name, or its file")
+    parser.add_argument(
+        "results", type=Path, nargs="+", metavar="RESULT", help="result files, or folders of them"
+    )
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="FILE.csv", help="default: standard output"
+    )
+    lessons.add_arguments(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    lesson, output = _lesson(options), options.output
+    if output and output.suffix.lower() != ".csv":  # or a slip could overwrite someone's homework
+        raise InputError(f"--output must end in .csv (got {output})")
+    paths = dict.fromkeys(path for given in options.results for path in _files(given))
+    own = {path.resolve() for path in (output, Path(options.lesson)) if path}
+    files = [path for path in paths if path.resolve() not in own]
+    progress = tqdm(files, unit=" results", delay=1, disable=None, leave=False)
+    with threadpool_limits(1):  # as in the app, so that both give the same digits
+        rows = (_row(lesson, path) for path in progress)
+        if not output:
+            write_rows(lesson, list(rows), sys.stdout)
+            return
+        try:
+            # The byte order mark is how Excel knows that names are in UTF-8.
+            with output.open("w", encoding="utf-8-sig", newline="") as file:
+                write_rows(lesson, rows, file)
+        except OSError as error:
+            raise InputError(f"cannot write {output}: {error.strerror}") from None
+
+
+def _lesson(options: argparse.Namespace) -> Lesson:
+    path = Path(options.lesson)
+    if path.is_file() or path.suffix.lower() == ".toml":
+        return load_lesson(path)
+    if lesson := lessons.shelf_from(options).lessons.get(options.lesson):
+        return lesson
+    raise InputError(f"there is no lesson {shown(options.lesson)}: `descentlab lessons` lists them")
+
+
+def _files(given: Path) -> list[Path]:
+    """Every file in a folder, at any depth: a wrong kind of file is homework to be told of too."""
+    if not given.exists():
+        raise InputError(f"there is no file or folder {given}")
+    if not given.is_dir():
+        return [given]
+    found = [
+        path
+        for path in sorted(given.rglob("*"))
+        if path.is_file() and not any(part[0] == "." for part in path.relative_to(given).parts)
+    ]
+    if not found:
+        raise InputError(f"there are no files in {given}")
+    return found
+
+
+def _row(lesson: Lesson, path: Path) -> Row:
+    try:
+        return {"file": str(path), **check_result(lesson, read_file(path))}
+    except InputError as error:
+        return {"file": str(path), "status": "broken", "reason": str(error)}

@@ -1,0 +1,72 @@
+"""Homework: replay handed-in results against a lesson, and write a row for each."""
+
+import csv
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any, TextIO
+
+from descentlab.errors import InputError
+from descentlab.lessons.goals import Goal, Verdict, judge
+from descentlab.lessons.lesson import Lesson
+from descentlab.lessons.results import read_result, read_signature
+from descentlab.lessons.rules import check_rules
+from descentlab.training.experiment import Experiment
+from descentlab.training.run import Run
+from descentlab.training.settings import as_text, shown
+
+Row = dict[str, Any]
+# Where a spreadsheet may start a cell: in much of the world it splits lines at semicolons.
+_FORMULA = re.compile(r"""(^|;)(?=[\s"]*[=+\-@＝＋－＠])""")
+
+
+@lru_cache(1024)  # a class hands in the same few answers many times
+def replay(goals: tuple[Goal, ...], experiment: Experiment) -> Verdict:
+    run = Run(experiment)
+    run.finish()
+    return judge(goals, run)
+
+
+def check_result(lesson: Lesson, data: bytes) -> Row:
+    """`status` is met, not met, refused (it breaks a rule) or broken (it cannot be read)."""
+    row: Row = {"status": "broken"}
+    try:
+        signature = read_signature(data)
+        row |= {"student": signature.student, "lesson": signature.lesson}
+        experiment = read_result(data).experiment
+        row["status"] = "refused"
+        check_rules(lesson, experiment)
+        verdict = replay(lesson.goal, experiment)
+    except InputError as error:
+        other = row.get("lesson") not in (None, "", lesson.title)
+        made_for = f"made for the lesson {shown(row['lesson'])}: " if other else ""
+        return row | {"reason": f"{made_for}{error}"}
+    if lesson.question and signature.prediction:
+        row["prediction"] = "right" if signature.prediction == lesson.question.answer else "wrong"
+    start, fields = lesson.experiment.to_fields(), experiment.to_fields()
+    changed = [f"{n}={as_text(v)}" for n, v in fields.items() if v != start.get(n)]
+    return row | {
+        "status": "met" if verdict.met else "not met",
+        "reason": verdict.reason,
+        **verdict.values,
+        "epochs": round(verdict.epochs, 3),
+        "settings": " ".join(changed),
+    }
+
+
+def write_rows(lesson: Lesson, rows: Iterable[Row], output: TextIO) -> None:
+    measures = dict.fromkeys(goal.measure for goal in lesson.goal)
+    columns = ["file", "student", "status", "reason", *measures]
+    writer = csv.DictWriter(
+        output, [*columns, "epochs", "prediction", "settings", "lesson"], lineterminator="\n"
+    )
+    writer.writeheader()
+    for row in rows:
+        writer.writerow({name: _cell(value) for name, value in row.items()})
+
+
+def _cell(value: Any) -> Any:
+    """Text stays text: on one line, with nothing for a terminal or a spreadsheet to act on."""
+    if not isinstance(value, str):
+        return value
+    return _FORMULA.sub(r"\1'", re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", value))

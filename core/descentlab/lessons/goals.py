@@ -1,0 +1,119 @@
+"""Goals as data: something to measure at the end of a run, and a bound that it must keep."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, field_validator, model_validator
+
+from descentlab.training.baselines import centre, true_weights
+from descentlab.training.run import Run
+from descentlab.training.settings import shown
+
+
+class Measure(NamedTuple):
+    label: str
+    of: Callable[[Run], float | None]  # None: this run has no such thing
+    style: str = ".4g"
+    needs: str = ""
+
+
+def _metric(name: str) -> Callable[[Run], float | None]:
+    return lambda run: run.metrics.get(name)
+
+
+def _weight_error(run: Run) -> float | None:
+    truth = true_weights(run.dataset)
+    if truth is None or run.experiment.hidden:
+        return None
+    return float(np.abs(centre(run.dataset.in_own_units(run.weights[0])) - truth).max())
+
+
+def _zero_weights(run: Run) -> float:
+    return int(np.sum((run.parameters == 0) & (run.network.is_weight == 1)))
+
+
+MEASURES = {
+    "train_loss": Measure("Training loss", _metric("train_loss")),
+    "test_loss": Measure("Test loss", _metric("test_loss"), needs="test rows"),
+    "train_accuracy": Measure("Training accuracy", _metric("train_accuracy"), ".1%", "classes"),
+    "test_accuracy": Measure(
+        "Test accuracy", _metric("test_accuracy"), ".1%", "classes and test rows"
+    ),
+    "train_r2": Measure("Training R²", _metric("train_r2"), needs="a quantity to predict"),
+    "test_r2": Measure("Test R²", _metric("test_r2"), needs="a quantity and test rows"),
+    "weight_error": Measure(
+        "Largest weight error", _weight_error, needs="known true weights and no hidden layer"
+    ),
+    "zero_weights": Measure("Weights at exactly 0", _zero_weights, ",.0f"),
+    "features": Measure("Features", lambda run: run.network.sizes[0], ",.0f"),
+    "hidden_units": Measure("Hidden units", lambda run: sum(run.experiment.hidden), ",.0f"),
+    "updates": Measure("Updates", lambda run: run.plan.steps, ",.0f"),
+}
+
+
+class Goal(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    measure: str
+    at_least: float | None = None
+    at_most: float | None = None
+
+    @field_validator("measure")
+    @classmethod
+    def _known(cls, name: str) -> str:
+        if name not in MEASURES:
+            raise ValueError(f"must be one of {', '.join(MEASURES)} (got {shown(name)})")
+        return name
+
+    @model_validator(mode="after")
+    def _bounded(self) -> Self:
+        if (self.at_least is None) == (self.at_most is None):
+            raise ValueError("must have either at_least or at_most")
+        if self.measure.endswith("accuracy") and not 0 <= self.bound <= 1:
+            raise ValueError(f"an accuracy is from 0 to 1, such as 0.95 (got {self.bound:g})")
+        return self
+
+    @property
+    def bound(self) -> float:
+        return self.at_least or self.at_most or 0.0
+
+    @property
+    def wording(self) -> str:
+        side = "at most" if self.at_least is None else "at least"
+        return f"{MEASURES[self.measure].label} {side} {self.show(self.bound).replace('.0%', '%')}"
+
+    def show(self, value: float | None) -> str:
+        return "none" if value is None else format(value, MEASURES[self.measure].style)
+
+    def holds(self, value: float | None) -> bool:
+        if value is None:
+            return False
+        return value <= self.bound if self.at_least is None else value >= self.bound
+
+
+class Verdict(NamedTuple):
+    """How a run that has ended stands against its goals."""
+
+    values: dict[str, float | None]  # by measure
+    missed: tuple[Goal, ...]
+    diverged: bool
+    epochs: float
+
+    @property
+    def met(self) -> bool:
+        return not self.missed and not self.diverged
+
+    @property
+    def reason(self) -> str:
+        if self.diverged:
+            return "the run diverged"
+        return "; ".join(
+            f"{goal.wording} (got {goal.show(self.values[goal.measure])})" for goal in self.missed
+        )
+
+
+def judge(goals: tuple[Goal, ...], run: Run) -> Verdict:
+    values = {goal.measure: MEASURES[goal.measure].of(run) for goal in goals}
+    missed = tuple(goal for goal in goals if not goal.holds(values[goal.measure]))
+    return Verdict(values, missed, run.diverged, run.epoch)

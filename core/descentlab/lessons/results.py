@@ -1,0 +1,38 @@
+"""Result: what a student hands in. It holds settings, and the checker works out the numbers."""
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from descentlab.lessons.lesson import Settings
+from descentlab.lessons.mistakes import validated
+from descentlab.sharing.files import check_format, read_json, write_document
+
+MAX_NAME = 100
+
+
+class Signature(BaseModel):
+    """Whose result this is, which can be told even where the rest is broken."""
+
+    model_config = ConfigDict(frozen=True)
+
+    student: str = Field("", max_length=MAX_NAME)
+    lesson: str = Field("", max_length=300)  # the title
+    prediction: int | None = Field(None, ge=1, le=6)  # a position among the choices, from 1
+
+
+class Result(Signature):
+    experiment: Settings
+
+
+def write_result(result: Result) -> str:
+    return write_document("result", **result.model_dump(mode="json"))
+
+
+def read_signature(data: bytes) -> Signature:
+    document = read_json(data)
+    check_format(document, "result")
+    return validated(Signature, document)
+
+
+def read_result(data: bytes) -> Result:
+    read_signature(data)
+    return validated(Result, read_json(data))

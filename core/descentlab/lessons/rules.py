@@ -1,0 +1,66 @@
+"""What a student may do to a lesson's experiment. The page and the checker share these rules."""
+
+from collections.abc import Mapping
+from itertools import groupby
+from typing import Any
+
+from descentlab.errors import InputError
+from descentlab.lessons.budget import check_budget
+from descentlab.lessons.lesson import Lesson
+from descentlab.training.changes import CHANGEABLE
+from descentlab.training.experiment import SETTINGS, Experiment, parse
+from descentlab.training.settings import as_text, shown
+
+
+def free_fields(lesson: Lesson) -> list[str]:
+    """The fields that may differ from the lesson's. `changes` has rules of its own."""
+    points = ["added", "removed"] if "points" in lesson.controls else []
+    return [*(name for name in lesson.controls if name in SETTINGS), *points, "changes"]
+
+
+def attempt(lesson: Lesson, fields: Mapping[str, Any]) -> Experiment:
+    """The lesson's experiment with those of `fields` that are a student's to set."""
+    mine = {name: fields[name] for name in free_fields(lesson) if name in fields}
+    start = lesson.experiment.to_fields()
+    if "inputs" in mine and str(mine["inputs"]) != str(start.get("inputs")):
+        start.pop("true_weights", None)  # there is one an input, so they cannot stay
+    return parse({**start, **mine})
+
+
+def check_rules(lesson: Lesson, experiment: Experiment) -> None:
+    """Raise InputError if a lock or the budget is broken. Nothing is trained."""
+    start, free = lesson.experiment, free_fields(lesson)
+    # Whether a setting applies can hang on a free one, so plain differences come first.
+    shared = [name for name in SETTINGS if start.applies(name) and experiment.applies(name)]
+    _compare(start, experiment, [n for n in shared if n not in (*free, "true_weights")])
+    _compare(attempt(lesson, experiment.to_fields()), experiment, list(SETTINGS))
+    for name in CHANGEABLE:
+        if name not in free and _course(experiment, name) != _course(start, name):
+            raise InputError(f"{name} is locked, and was changed during the run")
+    if "weights" not in lesson.controls and _edits(experiment) != _edits(start):
+        raise InputError("weights may not be set by hand in this lesson")
+    check_budget(experiment, lesson.budget)
+
+
+def _compare(wanted: Experiment, got: Experiment, names: list[str]) -> None:
+    for name in names:
+        value, found = getattr(wanted, name), getattr(got, name)
+        if value == found:
+            continue
+        if name in ("added", "removed"):
+            raise InputError("points may not be added or removed in this lesson")
+        raise InputError(f"{name} is locked at {_said(value)} (got {_said(found)})")
+
+
+def _said(value: Any) -> str:
+    return shown(as_text(value)).strip("'") or "none"
+
+
+def _course(experiment: Experiment, name: str) -> list[tuple[int, Any]]:
+    """(update, value) for each time that a setting takes a new value."""
+    stretches = groupby(experiment.phases(), lambda phase: getattr(phase[1], name))
+    return [(next(phases)[0], value) for value, phases in stretches][1:]
+
+
+def _edits(experiment: Experiment) -> dict[int, Any]:
+    return {change.step: change.weights for change in experiment.changes if change.weights}

@@ -1,0 +1,29 @@
+"""Files and links that version 1 wrote. Every later release must open them with this result."""
+
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from descentlab.lessons.checker import check_result
+from descentlab.lessons.files import read_lesson, unpack
+
+SAVED = Path(__file__).parents[1] / "fixtures" / "v1"
+
+
+def from_file():
+    return read_lesson((SAVED / "lesson.toml").read_bytes())
+
+
+def from_link():
+    return unpack(parse_qs(urlsplit((SAVED / "lesson-link.txt").read_text()).query)["shared"][0])
+
+
+@pytest.mark.parametrize("open_lesson", [from_file, from_link])
+def test_a_saved_lesson_gives_a_saved_result_the_same_marks(open_lesson):
+    lesson = open_lesson()
+    row = check_result(lesson, (SAVED / "result.json").read_bytes())
+    assert (lesson.title, lesson.budget) == ("Rings, with a budget", 40)
+    assert (row["student"], row["status"], row["prediction"]) == ("Student 1", "met", "right")
+    assert (row["epochs"], row["test_accuracy"]) == (30, 0.99)
+    assert row["test_loss"] == pytest.approx(0.1060195707, abs=1e-8)
