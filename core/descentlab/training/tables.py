@@ -23,8 +23,8 @@ _FULL_BATCH_WORK = 1e9
 _FULL_BATCH_CELLS = 250_000
 _FULL_BATCH_WIDTH = 300
 _MINIBATCH_UPDATES = (500, 3000)
-# An error that shrinks e¹⁰-fold leaves four digits of each weight right.
-_E_FOLDS = 10
+# An error that shrinks e¹⁵-fold leaves six digits of each weight right.
+_E_FOLDS = 15
 
 
 def table_experiment(table: Table, fields: Mapping[str, Any]) -> Experiment:
@@ -67,7 +67,7 @@ def suited_training(
     updates_an_epoch = -(-rows // batch)
     # Past a hundred passes, a small table is mostly being learned by heart.
     updates = np.clip(100 * updates_an_epoch, *_MINIBATCH_UPDATES)
-    suited = {
+    suited: dict[str, Any] = {
         "batch_size": batch_size,
         "optimizer": "adam",
         "schedule": "cosine",

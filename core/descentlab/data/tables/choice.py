@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from descentlab.data.features import Array
 from descentlab.data.tables.columns import Column
 from descentlab.data.tables.grid import quoted
 from descentlab.data.tables.limits import MAX_CLASSES
@@ -21,7 +22,7 @@ _TARGET_NAMES = (
     "churn", "price",
 )  # fmt: skip
 _CLASS_WORDS = {"class", "label", "type", "species", "category", "digit", "group", "cluster"}
-_AMOUNT_WORDS = {"quality", "score", "rating", "count", "number", "num", "age", "stars", "years"}
+_AMOUNT_WORDS = {"quality", "score", "rating", "count", "number", "num", "age", "stars", "size"}
 _ID_WORDS = {"id", "uuid", "guid", "identifier"}
 _ROW_NUMBER = re.compile(
     r"index|idx|unnamed 0|row ?(names?|num|number|no)?|(s|sr|sl|serial|case) ?(no|number)?"
@@ -152,7 +153,7 @@ def _is_identifier(table: Table, column: Column) -> bool:
     # x = 1, 2, 3 is a fine input, so counting up is not enough: the name must say so, or be absent.
     if len(table.columns) < 3 or column.kind != "number" or not _whole(column).all():
         return False
-    counts_up = bool((np.diff(column.values) == 1).all())
+    counts_up = bool((column.values[1:] == column.values[:-1] + 1).all())
     if column.name in ("column 1", "X"):
         # R names its row numbers X; beside a Y, that is a coordinate.
         return counts_up and column is table.columns[0] and "Y" not in table.names
@@ -161,8 +162,9 @@ def _is_identifier(table: Table, column: Column) -> bool:
     return bool(named) and (counts_up or (distinct and column is table.columns[0]))
 
 
-def _whole(column: Column) -> "np.typing.NDArray[np.bool_]":
-    return np.equal(column.values, np.round(column.values))
+def _whole(column: Column) -> Array:
+    whole: Array = column.values == np.round(column.values)
+    return whole
 
 
 def _words(name: str) -> list[str]:

@@ -14,13 +14,14 @@ from descentlab.data.tables.dates import looks_like_date
 from descentlab.data.tables.grid import Grid, is_filled, quoted
 from descentlab.data.tables.limits import MAX_MARGIN_ROWS
 from descentlab.data.tables.missing import MISSING_NUMBER
-from descentlab.data.tables.numbers import looks_like_number
+from descentlab.data.tables.numbers import looks_like_number, unit_of
 from descentlab.data.tables.reference import Reading
 from descentlab.errors import InputError
 
 Row = Sequence[str]
 
 _SAMPLE_CELLS = 20_000
+_YEAR = re.compile(r"(19|20)\d\d")
 _SUMMARY = re.compile(
     r"((grand|sub) ?)?(totals?|totale|totaal|sum|summe|suma|gesamt|average|mean|median)\W*",
     re.IGNORECASE,
@@ -127,10 +128,12 @@ def _find_header(top: Sequence[Row], valued: list[int], lines: Array) -> int | N
     width = _usual_width(top)
     if not valued:
         return _header_among_words(top, width)
+    # 100m is a name above plain numbers, and a value above other lengths.
+    units = {c: {"", *(unit_of(row[c]) for row in top[len(top) // 2 :][-40:])} for c in valued}
     candidates = []
     for position, row in enumerate(top):
-        words = sum(_is_word(row[column]) for column in valued)
-        numbers = [row[column] for column in valued if is_value(row[column])]
+        numbers = [row[c] for c in valued if is_value(row[c]) and unit_of(row[c]) in units[c]]
+        words = sum(row[column] not in MISSING_NUMBER for column in valued) - len(numbers)
         # Columns may be named 0, 1, 2 or after years, beside one with a word for a name.
         if words > len(numbers) or (words and _count_up(numbers)):
             if _filled(row) > 1 or width == 1 or (row[0] == "" and width == 2):
@@ -143,11 +146,11 @@ def _find_header(top: Sequence[Row], valued: list[int], lines: Array) -> int | N
         return None
     in_use = [any(cells) for cells in zip(*top[len(top) // 2 :], strict=True)]
 
-    def merit(position: int) -> tuple[int, bool, bool]:
+    def merit(position: int) -> tuple[int, bool, bool, bool]:
         row = top[position]
         names = {cell for cell, used in zip(row, in_use, strict=True) if cell and used}
         adjoins = position + 1 < len(lines) and lines[position + 1] == lines[position] + 1
-        return len(names), _filled(row) <= sum(in_use), adjoins
+        return len(names), _filled(row) <= sum(in_use), not row[0].startswith("# "), adjoins
 
     return max(candidates, key=merit)
 
@@ -168,8 +171,10 @@ def _count_up(cells: Row) -> bool:
     """Whether the cells are whole numbers in even, rising steps."""
     if not all(cell.isdecimal() and len(cell) < 10 for cell in cells):
         return False
+    if len(cells) == 1:
+        return cells[0] == "0" or bool(_YEAR.fullmatch(cells[0]))
     steps = set(np.diff([int(cell) for cell in cells]).tolist())
-    return len(steps) <= 1 and all(step > 0 for step in steps)
+    return len(steps) == 1 and min(steps) > 0
 
 
 def _refuse_numbered_header(top: Sequence[Row], first: int, valued: list[int], line: int) -> None:
@@ -177,8 +182,7 @@ def _refuse_numbered_header(top: Sequence[Row], first: int, valued: list[int], l
     below = [row[column] for row in top[first + 1 : first + 6] for column in valued]
     if len(cells) < 2 or not below or not _count_up(cells):
         return
-    is_year = re.compile(r"(19|20)\d\d").fullmatch
-    years = all(map(is_year, cells)) and not any(map(is_year, below))
+    years = all(map(_YEAR.fullmatch, cells)) and not any(map(_YEAR.fullmatch, below))
     whole_below = 2 * sum(cell.isdecimal() for cell in below) > len(below)
     positions = cells[:3] == ["0", "1", "2"] or (cells[:3] == ["1", "2", "3"] and not whole_below)
     if years or positions or (cells == ["0", "1"] and not any(map(str.isdecimal, below))):
@@ -189,14 +193,14 @@ def _refuse_numbered_header(top: Sequence[Row], first: int, valued: list[int], l
 
 
 def _is_units(row: Row, valued: list[int]) -> bool:
-    """Words such as cm over the numbers, and nothing but brackets over the labels."""
+    """Words such as cm, or a rule, over the numbers, and nothing but brackets over the labels."""
     over_labels = [cell for column, cell in enumerate(row) if column not in valued]
     over_numbers = [row[column] for column in valued]
     return (
-        any(map(_is_word, over_numbers))
+        any(_is_word(cell) or cell == "---" for cell in over_numbers)
         and not any(re.search(r"(?<![A-Za-z^/-])[0-9](?!/)", cell) for cell in over_numbers)
-        and not any(re.fullmatch(r"(?i)[-+]?(inf|infinity|∞)", cell) for cell in over_numbers)
-        and all(re.fullmatch(r"|-|[\[(].*[\])]|(?i:units?|text)", cell) for cell in over_labels)
+        and not any(map(is_value, over_numbers))
+        and all(re.fullmatch(r"[-:]*|[\[(].*[\])]|(?i:units?|text)", cell) for cell in over_labels)
     )
 
 

@@ -46,7 +46,14 @@ class Numbers:
 
 def looks_like_number(cell: str) -> bool:
     parts = _LOOKS_WRITTEN.match(cell.replace("−", "-").replace("\xa0", " ").replace("\u202f", " "))
-    return bool(parts and _LOOKS_DIGITS.match(parts["digits"]))
+    return bool(
+        _LOOKS_DIGITS.match(parts["digits"]) if parts else re.match(_INFINITE, cell.lower())
+    )
+
+
+def unit_of(cell: str) -> str:
+    parts = _LOOKS_WRITTEN.match(cell)
+    return parts["unit"] if parts else ""
 
 
 def read_numbers(cells: pa.Array) -> Numbers:

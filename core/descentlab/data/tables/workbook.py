@@ -104,9 +104,9 @@ def _column_number(letters: bytes) -> int:
 def _named(book: CalamineWorkbook, wanted: str) -> CalamineSheet:
     names = book.sheet_names
     if wanted in names:
-        return book.get_sheet_by_name(wanted)
+        return book.get_sheet_by_name(wanted, load_merged_cells=False)
     if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
-        return book.get_sheet_by_index(int(wanted) - 1)
+        return book.get_sheet_by_index(int(wanted) - 1, load_merged_cells=False)
     raise InputError(
         f"The workbook has no sheet {quoted(wanted)}; it has {', '.join(map(quoted, names))}."
     )
@@ -117,13 +117,13 @@ def _likeliest(book: CalamineWorkbook) -> tuple[CalamineSheet, tuple[str, ...]]:
     largest = None
     for entry in book.sheets_metadata:
         if entry.visible == SheetVisibleEnum.Visible:
-            sheet = book.get_sheet_by_name(entry.name)
+            sheet = book.get_sheet_by_name(entry.name, load_merged_cells=False)
             if sheet.height > 1 and sheet.width > 1:
                 sizes[sheet.name] = sheet.height * sheet.width
                 if sizes[sheet.name] == max(sizes.values()):
                     largest = sheet
     if largest is None:
-        raise InputError("No sheet of the workbook holds a table of two or more rows and columns.")
+        raise InputError("No sheet of the workbook has rows of data in two or more columns.")
     rivals = [name for name, size in sizes.items() if size * _DOMINANCE > sizes[largest.name]]
     if len(rivals) > 1:
         raise InputError(
