@@ -1,0 +1,79 @@
+"""How an exported script comes by its rows."""
+
+import base64
+import io
+from dataclasses import dataclass
+
+import numpy as np
+
+from descentlab.data.dataset import Dataset
+from descentlab.training.datasets import source_rows
+from descentlab.training.experiment import Experiment
+
+
+@dataclass(frozen=True)
+class ScriptRows:
+    """What templates/data.py.jinja asks."""
+
+    experiment: Experiment
+    dataset: Dataset
+    abridged: bool = False  # for reading on a page: long literals are cut, and it will not run
+
+    @property
+    def source(self) -> str:
+        """Rows that a library call or one equation makes are made. The others are carried along."""
+        e = self.experiment
+        if e.added or e.removed or e.dataset == "table":
+            return "embedded"
+        if e.dataset == "linear" and (e.outliers, e.correlation, e.scale_ratio) == (0, 0, 1):
+            return "linear"
+        if e.dataset == "moons":
+            return "moons"
+        return "bundled" if e.entry.real else "embedded"
+
+    @property
+    def packed(self) -> str:
+        if self.abridged:
+            return "…"
+        file = io.BytesIO()
+        np.savez_compressed(file, x=self.dataset.inputs, y=self.dataset.targets)
+        return base64.b64encode(file.getbuffer()).decode()
+
+    @property
+    def held_out(self) -> str:
+        rows = self.dataset.row_ids[self.dataset.test].tolist()
+        return f"{str(rows[:8])[:-1]}, …]" if self.abridged and len(rows) > 8 else str(rows)
+
+    @property
+    def columns(self) -> list[int]:
+        """The chosen columns of a bundled set; none if it is used whole."""
+        offer, chosen = source_rows(self.experiment).input_names, self.dataset.input_names
+        return [] if chosen == offer else [offer.index(name) for name in chosen]
+
+    @property
+    def picked(self) -> list[int]:
+        """The inputs that the model sees, if its features are a selection of the plain inputs."""
+        inputs, features = self.dataset.input_names, self.dataset.feature_names
+        if features == inputs or not set(features) <= set(inputs):
+            return []
+        return [inputs.index(name) for name in features]
+
+    @property
+    def features(self) -> list[str]:
+        """An expression a feature, if any is more than a plain input."""
+        names = self.dataset.feature_names
+        if set(names) <= set(self.dataset.input_names):
+            return []
+        return [
+            name.replace("*", " * ").replace("^", "**").replace("sin", "np.sin") for name in names
+        ]
+
+    @property
+    def scaled(self) -> dict[str, bool]:
+        """What is standardised, x or y, and whether it has a constant column."""
+        data, scaled = self.dataset, {}
+        if data.scale_inputs:
+            scaled["x"] = data.featurise(data.inputs[data.train])
+        if data.scale_target and not data.class_names:
+            scaled["y"] = data.targets[data.train]
+        return {name: not np.ptp(values, axis=0).all() for name, values in scaled.items()}

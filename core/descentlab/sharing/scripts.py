@@ -1,0 +1,169 @@
+"""An experiment as a stand-alone script or notebook, in three styles."""
+
+import json
+import re
+from itertools import pairwise
+from math import ceil, log10
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from descentlab.data.dataset import Dataset
+from descentlab.errors import InputError
+from descentlab.model.activations import ACTIVATIONS
+from descentlab.model.network import STARTS
+from descentlab.model.optimizers import OPTIMIZERS
+from descentlab.sharing.script_rows import ScriptRows
+from descentlab.training.datasets import make_dataset
+from descentlab.training.experiment import Experiment
+from descentlab.training.fitting import MODELS
+from descentlab.training.plan import Plan
+from descentlab.training.run import divergence_limit
+from descentlab.training.settings import shown
+from descentlab.training.trainer import DROPOUT_STREAM, ORDER_STREAM, Trainer
+
+if TYPE_CHECKING:
+    from descentlab.data.tables.table import Table
+
+
+class Style(NamedTuple):
+    label: str
+    about: str
+
+
+STYLES = {
+    "numpy": Style("NumPy", "Gradients by hand."),
+    "autograd": Style("Autograd", "Explicit parameters; PyTorch differentiates."),
+    "torch": Style("PyTorch layers", "nn.Sequential, a loss object and an optimiser."),
+}
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("descentlab.sharing"),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    keep_trailing_newline=True,
+)
+# The only way for a user's text into a script: as a literal on one line, never as a comment.
+_TEMPLATES.filters["literal"] = repr
+
+
+def script(experiment: Experiment, style: str, table: "Table | None" = None) -> str:
+    """Python that trains as the app does. Its last line of output ends with the training loss."""
+    return write_script(experiment, make_dataset(experiment, table), style)
+
+
+def notebook(experiment: Experiment, style: str, table: "Table | None" = None) -> str:
+    """The same script as the text of an .ipynb file."""
+    return as_notebook(script(experiment, style, table))
+
+
+def write_script(
+    experiment: Experiment, dataset: Dataset, style: str, abridged: bool = False
+) -> str:
+    """`abridged` cuts the long lines of data, for reading on a page."""
+    if style not in STYLES:
+        raise InputError(f"style must be one of {', '.join(STYLES)} (got {shown(style)})")
+    return _TEMPLATES.get_template(f"{style}.py.jinja").render(
+        _facts(experiment, dataset), style=style, rows=ScriptRows(experiment, dataset, abridged)
+    )
+
+
+def sections(source: str) -> dict[str, str]:
+    """A script's code by heading. What comes before the first heading is "Imports"."""
+    parts = ["Imports", *re.split(r"^# %% (.+)\n", source, flags=re.MULTILINE)]
+    return {title: code.strip() for title, code in zip(parts[::2], parts[1::2], strict=True)}
+
+
+def as_notebook(source: str) -> str:
+    cells: list[dict[str, Any]] = []
+    for title, code in sections(source).items():
+        cells.append({"cell_type": "markdown", "source": f"## {title}"})
+        cells.append({"cell_type": "code", "source": code, "execution_count": None, "outputs": []})
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    document = {
+        "nbformat": 4,
+        "nbformat_minor": 5,
+        "metadata": {"kernelspec": kernel},
+        "cells": [{"id": f"cell-{n}", "metadata": {}, **cell} for n, cell in enumerate(cells)],
+    }
+    return json.dumps(document, indent=1) + "\n"
+
+
+def _facts(e: Experiment, dataset: Dataset) -> dict[str, Any]:
+    """What the templates ask about the model and its training."""
+    trainer = Trainer(e, dataset)  # refuses what the app would refuse
+    plan, sizes = trainer.plan, trainer.network.sizes
+    phases = dict(plan.phases)  # a change before the first update replaces the start
+    uses = {
+        name: any(getattr(p, name) for p in phases.values()) for name in ("l2", "l1", "dropout")
+    }
+    shuffles = [stretch.updates > 1 for stretch in plan.stretches]
+    schedules = list(dict.fromkeys(phase.schedule for phase in phases.values()))
+    names = ["learning_rate", *["batch_size"] * any(shuffles), "epochs"]
+    names += [name for name in uses if uses[name]]
+    changes = _changes(e, plan, dataset, names)
+    shape = f"A {'-'.join(map(str, sizes))} network" if e.hidden else MODELS[e.model].label
+    return {
+        "e": e,
+        "dataset": dataset,
+        "title": f"{shape}: {e.entry.label}",
+        "settings": _values(plan, 0, dataset, names),
+        "layers": _layers(e, sizes),
+        "uses": uses,
+        "tested": dataset.train_rows < dataset.rows,
+        "shuffled": any(shuffles),
+        "sometimes_full": not all(shuffles),
+        "sometimes_no_dropout": not all(phase.dropout for phase in phases.values()),
+        "optimizers": list(dict.fromkeys(phase.optimizer for phase in phases.values())),
+        "optimizer_labels": {name: kind.label for name, kind in OPTIMIZERS.items()},
+        "schedules": schedules,
+        "scheduled": schedules != ["constant"],
+        "epochs": plan.epochs,
+        "epochs_change": any("epochs" in change["settings"] for change in changes),
+        "changes": changes,
+        "first_edits": next((change.weights for change in e.changes if change.step == 0), ()),
+        "edited": any(change.weights for change in e.changes),
+        "order_stream": [e.seed, ORDER_STREAM],
+        "dropout_stream": [e.seed, DROPOUT_STREAM],
+        "hopeless": f"1e{2 * ceil(log10(divergence_limit(dataset)))}",
+    }
+
+
+def _layers(e: Experiment, sizes: tuple[int, ...]) -> list[dict[str, Any]]:
+    layers: list[dict[str, Any]] = []
+    for (inputs, units), name in zip(pairwise(sizes), (*e.activations, "linear"), strict=True):
+        gain = ACTIVATIONS[name].gain
+        spread = str(STARTS[e.init].spread(inputs, gain))
+        if e.init == "scaled":
+            spread = f"np.sqrt({gain**2:g} / {inputs})"
+        sizes_here = {"n": len(layers) + 1, "inputs": inputs, "units": units}
+        layers.append({**sizes_here, "activation": name, "spread": spread})
+    return layers
+
+
+def _values(plan: Plan, step: int, dataset: Dataset, names: list[str]) -> dict[str, Any]:
+    """The script's variables as they stand after `step` updates."""
+    settings = plan.settings_at(step)
+    exact = {"epochs": max(settings.epochs, ceil(plan.epoch_at(step)))}
+    if settings.batch_size == "full":
+        exact["batch_size"] = dataset.train_rows
+    return {name: exact.get(name, getattr(settings, name)) for name in names}
+
+
+def _changes(e: Experiment, plan: Plan, dataset: Dataset, names: list[str]) -> list[dict[str, Any]]:
+    """What each change after the start really alters."""
+    changes = []
+    for change in e.changes:
+        if not (step := change.step):
+            continue
+        old, new = plan.settings_at(step - 1), plan.settings_at(step)
+        was, values = _values(plan, step - 1, dataset, names), _values(plan, step, dataset, names)
+        alters = {
+            "settings": {name: value for name, value in values.items() if value != was[name]},
+            "optimizer": new.optimizer if new.optimizer != old.optimizer else None,
+            "schedule": new.schedule if new.schedule != old.schedule else None,
+            "weights": change.weights,
+        }
+        if any(alters.values()):
+            changes.append({"step": step, **alters})
+    return changes
