@@ -1,0 +1,52 @@
+"""Launches Descent Lab: `streamlit run app.py`."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+from pathlib import Path
+from threading import Thread
+
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+from streamlit import net_util
+from threadpoolctl import threadpool_limits
+
+from descentlab.views import assets
+
+# Streamlit would ask an outside service for this computer's address, both to print it and to
+# judge a page from another origin. It has no setting for that.
+net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+
+
+async def player_file(request: Request) -> Response:
+    name = request.path_params["name"]
+    if name not in assets.files():
+        return Response(status_code=404)
+    kind = "text/css" if name.endswith(".css") else "text/javascript"
+    headers = {"Cache-Control": "public, max-age=31536000, immutable", "Content-Encoding": "gzip"}
+    return Response(assets.compressed(name), media_type=kind, headers=headers)
+
+
+def warm_up() -> None:
+    """Do while the browser is still opening what the first visitor would wait for."""
+    import_module("descentlab.views.stream")
+    assets.compressed(assets.PLOTLY)
+    import_module("descentlab.training.tables")
+    import_module("sklearn.datasets")
+
+
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    import_module("numpy")
+    with threadpool_limits(1):  # viewers take turns, and each gets the same digits
+        Thread(target=warm_up, daemon=True).start()
+        yield
+
+
+app = st.App(
+    Path(__file__).with_name("pages") / "shell.py",
+    routes=[Route("/{prefix:path}player/{version}/{name}", player_file)],
+    lifespan=lifespan,
+)

@@ -14,6 +14,7 @@ from descentlab.training.report import report
 # pandas and Plotly are imported where they are used: each takes longer than a default run.
 if TYPE_CHECKING:
     import pandas as pd
+    import plotly.graph_objects as go
 
     from descentlab.data.tables.table import Table
 
@@ -53,6 +54,12 @@ class Run(run.Run):
         records = self.records()
         frame = pd.DataFrame(records, columns=list(self.named(records[0])))
         return frame.astype({"step": int})
+
+    def figures(self) -> "dict[str, go.Figure]":
+        """The app's charts of the run as it is now, by name."""
+        from descentlab.views.stills import figures
+
+        return figures(self)
 
     def report(self) -> dict[str, Any]:
         """What `descentlab train --json` prints."""

@@ -34,7 +34,9 @@ _SOFTMAX = {"model": "softmax"}
 _LINEAR_DATA = {"inputs": 2, "true_bias": 4.2, "outliers": 0, "correlation": 0, "scale_ratio": 1}
 
 DATASETS = {
-    "moons": Entry("Moons", "Two interleaved half circles.", generators.moons),
+    "moons": Entry(
+        "Moons", "Two interleaved half circles.", generators.moons, defaults={"learning_rate": 0.03}
+    ),
     "circles": Entry("Circles", "One ring inside another.", generators.circles),
     "xor": Entry(
         "XOR", "Opposite corners belong together.", generators.xor, defaults={"noise": 0.1}

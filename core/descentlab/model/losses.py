@@ -34,7 +34,8 @@ class Squared(Loss):
     label = "Squared"
 
     def value(self, output: Array, y: Array) -> Array:
-        return 0.5 * np.square(output - y)[..., 0, :]
+        losses: Array = 0.5 * np.square(output - y)[..., 0, :]
+        return losses
 
     def delta(self, output: Array, y: Array, out: Array) -> None:
         np.subtract(output, y, out)
@@ -46,7 +47,8 @@ class Absolute(Loss):
     label = "Absolute"
 
     def value(self, output: Array, y: Array) -> Array:
-        return np.abs(output - y)[..., 0, :]
+        losses: Array = np.abs(output - y)[..., 0, :]
+        return losses
 
     def delta(self, output: Array, y: Array, out: Array) -> None:
         np.sign(np.subtract(output, y, out), out)
@@ -113,10 +115,10 @@ class TwoClassCrossEntropy(CrossEntropy):
 
 def softmax(logits: Array, out: Array | None = None) -> Array:
     """Probabilities from logits (..., classes, rows). Taking off the largest avoids overflow."""
-    out = np.subtract(logits, np.maximum.reduce(logits, axis=-2, keepdims=True), out)
-    np.exp(out, out)
-    out /= np.add.reduce(out, axis=-2, keepdims=True)
-    return out
+    p: Array = np.subtract(logits, np.maximum.reduce(logits, axis=-2, keepdims=True), out)
+    np.exp(p, p)
+    p /= np.add.reduce(p, axis=-2, keepdims=True)
+    return p
 
 
 LOSSES: dict[str, type[Loss]] = {

@@ -1,6 +1,7 @@
 """An experiment as the query of a link."""
 
 from collections.abc import Mapping
+from typing import Literal
 
 from descentlab.errors import InputError
 from descentlab.training.experiment import SETTINGS, Experiment, parse
@@ -40,7 +41,7 @@ def holds_experiment(query: Mapping[str, str]) -> bool:
     return any(key in SETTINGS or key == "preset" for key in query)
 
 
-def read_speed(text: str) -> float | str:
+def read_speed(text: str) -> float | Literal["max"]:
     """Epochs a second, or "max"."""
     if text.strip().lower() == "max":
         return "max"

@@ -6,6 +6,7 @@ import numpy as np
 
 from descentlab.data.dataset import Dataset, Scaling
 from descentlab.model.arrays import Array
+from descentlab.model.losses import Loss
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,3 +63,24 @@ def true_weights(dataset: Dataset) -> Array | None:
     weights = np.zeros((dataset.outputs, len(names) + 1))
     weights[:, [*map(names.index, dataset.input_names), -1]] = truth.weights
     return centre(weights)
+
+
+def optimum(x: Array, y: Array, loss: Loss, l1: float, l2: float) -> Array:
+    """The best linear parameters (features + 1,) for any regression loss and penalty.
+
+    Iteratively reweighted least squares: each round solves the quadratic that touches the
+    objective at the current answer.
+    """
+    is_weight = np.append(np.ones(x.shape[1] - 1), 0)
+    say, stiffness = np.ones(len(x)), l2 * is_weight
+    best = np.zeros(x.shape[1])
+    for _ in range(200):
+        weighted = x.T * (say / len(x))
+        previous, best = best, np.linalg.lstsq(weighted @ x + np.diag(stiffness), weighted @ y)[0]
+        if np.allclose(best, previous, rtol=1e-7, atol=1e-9):
+            break
+        error = np.maximum(np.abs(x @ best - y), 1e-7)
+        loss.delta(error, np.zeros(len(x)), say)
+        say /= error
+        stiffness = (l2 + l1 / np.maximum(np.abs(best), 1e-7)) * is_weight
+    return best

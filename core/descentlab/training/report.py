@@ -19,7 +19,7 @@ def report(run: Run) -> dict[str, Any]:
         row["step"] = int(row["step"])
         if row["epoch"].is_integer():
             row["epoch"] = int(row["epoch"])
-    result = {
+    result: dict[str, Any] = {
         "experiment": run.experiment.to_fields(),
         "status": run.status,
         "message": f"{finding.sentence} {finding.remedy}." if finding else "",

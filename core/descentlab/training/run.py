@@ -88,6 +88,15 @@ class Run:
     def finish(self) -> None:
         self.advance(self.plan.steps)
 
+    def take_over(self, earlier: "Run", step: int) -> None:
+        """Skip ahead, in a new run that is the same as `earlier` before update `step`."""
+        shared = [checkpoint for checkpoint in earlier._checkpoints if checkpoint.step < step]
+        if shared and earlier._record_every == self._record_every:
+            records = earlier.records()
+            self._records, self._waiting_steps = [records[records[:, 0] <= shared[-1].step]], []
+            self._checkpoints = [shared[0], *shared[1:][::-2][::-1]]  # thinned, to stay bounded
+            self._trainer.restore(shared[-1])
+
     def trainer_near(self, step: int, spare: Trainer | None = None) -> Trainer:
         """A separate trainer at or before `step`: `spare` itself, if no checkpoint is nearer."""
         checkpoint = next(c for c in reversed(self._checkpoints) if c.step <= step)

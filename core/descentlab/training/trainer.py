@@ -75,6 +75,7 @@ class Trainer:
         self.step = self.epoch = self.batch = 0  # updates made, epochs done, batches into this one
         self.order = np.arange(len(self._x))
         self._batches: Batches | None = None
+        self._updates, self._resized = 0, True  # updates an epoch; whether to cut batches anew
         self._take_settings()
         self._edit_weights()
 
@@ -131,7 +132,8 @@ class Trainer:
         self.parameters[...] = checkpoint.parameters
         self.optimizer = deepcopy(checkpoint.optimizer)
         streams = self._order_streams + self._dropout_streams
-        for stream, state in zip(streams, checkpoint.streams, strict=True):
+        # A run that this one branched from may have had no dropout, and so fewer streams.
+        for stream, state in zip(streams, checkpoint.streams, strict=False):
             stream.set_state(state)
         self._take_settings()
 

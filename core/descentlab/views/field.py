@@ -1,0 +1,225 @@
+"""The model over the data, for data with one or two inputs: a decision boundary or a fit."""
+
+from typing import Any
+
+import numpy as np
+from contourpy import LineType, contour_generator
+
+from descentlab.data.dataset import Dataset
+from descentlab.data.features import input_label
+from descentlab.model.arrays import Array
+from descentlab.model.losses import softmax
+from descentlab.views import theme
+from descentlab.views.lane import shown_rows
+from descentlab.views.theme import INK, MUTED, Figure, Spec, packed, padded, plain
+
+_TABLE = 257  # samples of a feature along an axis
+_DASHED = {"color": INK, "width": 1.5, "dash": "dash"}
+
+
+def fits_on_paper(dataset: Dataset) -> bool:
+    return len(dataset.input_names) <= 2
+
+
+def extent(dataset: Dataset) -> list[list[float]]:
+    """The range of each input, in steps coarse enough that one more point rarely moves it."""
+    spans = []
+    for column in dataset.inputs.T:
+        low, high = padded(column, 0.04)
+        step = 10 ** np.floor(np.log10(high - low)) / 4
+        spans.append([float(np.floor(low / step) * step), float(np.ceil(high / step) * step)])
+    return spans
+
+
+def feature_tables(dataset: Dataset) -> Spec:
+    """Each scaled feature as u(x₁)·v(x₂) + shift, with u and v sampled along the axes."""
+    spans = extent(dataset)
+    ticks = [np.linspace(*span, _TABLE) for span in spans]
+    scaling, tables = dataset.input_scaling, []
+    for index, (offset, scale) in enumerate(zip(scaling.offset, scaling.scale, strict=True)):
+        factors = dataset.features[index].factors if dataset.features else ((index, np.positive),)
+        (column, first), *others = factors
+        shift = -offset / scale if others else 0.0
+        along = {column: (first(ticks[column]) - offset) / scale - shift}
+        along |= {column: function(ticks[column]) for column, function in others}
+        sides = [packed(along[column]) if column in along else None for column in (0, 1)]
+        tables.append({"along": sides, "shift": shift})
+    return {"extent": spans, "features": tables}
+
+
+def value_scale(dataset: Dataset) -> tuple[float, float]:
+    """The middle of a regression target's colours, and how far they reach."""
+    low, high = np.quantile(dataset.targets, [0.01, 0.99])
+    return float(low + high) / 2, float(high - low) / 2 or 1.0
+
+
+def class_keys(dataset: Dataset) -> list[dict[str, Any]]:
+    """Legend entries for the classes, as long as they fit on a line or two."""
+    names = [plain(name, 14) for name in dataset.class_names]
+    if sum(len(name) + 6 for name in names) > 100:
+        return []
+    return [
+        theme.key(name, marker={"color": theme.color(k), "symbol": theme.symbol(k), "size": 9})
+        for k, name in enumerate(names)
+    ]
+
+
+def legend_room(keys: list[dict[str, Any]]) -> dict[str, int]:
+    """A top margin that holds these entries at the width of a phone."""
+    lines = -(-len(keys) * (max((len(key["name"]) for key in keys), default=0) + 6) // 48)
+    return {"t": 8 + 20 * min(max(lines, 1), 3)}
+
+
+def _points(dataset: Dataset, rows: Array, size: float) -> list[dict[str, Any]]:
+    """Filled markers train, hollow ones test."""
+    inputs, targets = dataset.inputs[rows], dataset.targets[rows]
+    flat = inputs.shape[1] == 1
+    heights = inputs[:, -1] if not flat else targets
+    if flat and dataset.class_names:  # a rug below the probabilities
+        heights = -0.04 - 0.14 * (targets + 0.5) / dataset.outputs
+    traces = []
+    for is_test in (False, True):
+        for k, name in enumerate(dataset.class_names or ("",)):
+            mine = (rows >= dataset.train_rows) == is_test
+            mine &= targets == k if dataset.class_names else True
+            if not mine.any():
+                continue
+            marker: dict[str, Any] = {
+                "size": size,
+                "color": theme.color(k) if name else theme.TEST if is_test else MUTED,
+                "symbol": theme.symbol(k) + "-open" * is_test,
+                "line": {"width": 1.6} if is_test else {"width": 0.6, "color": INK},
+            }
+            hover = "%{x:.4g}, %{y:.4g}"
+            if not flat and not dataset.class_names:
+                middle, reach = value_scale(dataset)
+                marker |= {
+                    "color": packed(targets[mine]),
+                    "colorscale": [[0, theme.NEGATIVE], [0.5, "#c4c7cc"], [1, theme.POSITIVE]],
+                    "cmin": middle - reach, "cmax": middle + reach, "showscale": not is_test,
+                    "colorbar": {"thickness": 10, "xpad": 4, "x": 1, "outlinewidth": 0},
+                }
+                hover += " → %{marker.color:.4g}"
+            traces.append(
+                {
+                    "type": "scatter", "mode": "markers", "showlegend": False, "marker": marker,
+                    "x": packed(inputs[mine, 0]), "y": packed(heights[mine]),
+                    "name": f"{plain(name)} {'test' if is_test else 'training'}",
+                    "hovertemplate": hover,
+                }
+            )
+    return traces
+
+
+def contour_lines(x: Array, y: Array, z: Array, level: float) -> Array:
+    """(points, 2), with a row of NaN between lines."""
+    lines = contour_generator(x, y, z, line_type=LineType.ChunkCombinedNan).lines(level)
+    found: Any = lines[0][0]
+    return np.vstack([np.empty((0, 2)) if found is None else found, [np.nan, np.nan]])
+
+
+def grid(dataset: Dataset, side: int) -> tuple[list[Array], Array]:
+    """The ticks of each axis, and every point between them as a row of inputs."""
+    ticks = [np.linspace(*span, side) for span in extent(dataset)]
+    return ticks, np.column_stack([values.ravel() for values in np.meshgrid(*ticks)])
+
+
+def boundary_lines(ticks: list[Array], scores: Array) -> Array:
+    """Where the best of the classes' scores (points, classes) changes."""
+    classes = range(scores.shape[1] - 1)  # the last class's border is the others'
+    leads = [scores[:, k] - np.delete(scores, k, axis=1).max(axis=1) for k in classes]
+    x, y = ticks
+    return np.vstack([contour_lines(x, y, lead.reshape(len(y), -1), 0) for lead in leads])
+
+
+def line_trace(points: Array, name: str, line: dict[str, Any], **more: Any) -> dict[str, Any]:
+    places = {"x": packed(points[:, 0]), "y": packed(points[:, 1])}
+    look = {"type": "scatter", "mode": "lines", "hoverinfo": "skip", "line": line}
+    return {**look, **places, "name": name, **more}
+
+
+def has_truth(dataset: Dataset) -> bool:
+    return dataset.truth is not None and (bool(dataset.class_names) or dataset.inputs.shape[1] == 1)
+
+
+def _truth(dataset: Dataset) -> list[dict[str, Any]]:
+    assert dataset.truth is not None
+    ticks, points = grid(dataset, 100)
+    values = dataset.truth.function(points)
+    if len(ticks) == 2:
+        return [line_trace(boundary_lines(ticks, values), "best", _DASHED)]
+    curves = softmax(values.T) if dataset.class_names else values.T
+    return [
+        line_trace(np.column_stack([points, curve]), "truth", _DASHED, showlegend=k == 0)
+        for k, curve in enumerate(curves)
+    ]
+
+
+def field_figure(dataset: Dataset, truth: bool = False, small: bool = False) -> Figure:
+    """Axes and points. `small` is for one of several side by side."""
+    spans, rows = extent(dataset), shown_rows(dataset)
+    rows = rows[:: -(-len(rows) // 200)] if small else rows
+    labels = [plain(name) for name in dataset.input_names]
+    if dataset.features:
+        labels = [input_label(column) for column in range(len(spans))]
+    bounded = [
+        theme.axis(label, span, minallowed=span[0], maxallowed=span[1], showgrid=len(spans) == 1)
+        for label, span in zip(labels, spans, strict=True)
+    ]
+    if dataset.class_names:
+        upward = theme.axis("probability", [-0.2, 1.05], tickvals=[0, 0.25, 0.5, 0.75, 1])
+    else:
+        upward = theme.axis(plain(dataset.target_name), padded(dataset.targets, 0.12))
+    x, y = (*bounded, upward)[:2]
+    traces = _points(dataset, rows, 4 if small or len(rows) > 1000 else 7)
+    keys = class_keys(dataset) or [theme.key("training", marker={"color": MUTED, "size": 9})]
+    if dataset.rows > dataset.train_rows:
+        hollow = theme.TEST if len(spans) == 1 and not dataset.class_names else INK
+        keys.append(theme.key("test", marker={"color": hollow, "symbol": "circle-open", "size": 9}))
+    known = _truth(dataset) if truth and has_truth(dataset) else []
+    if small:
+        bare = {"title": None, "showticklabels": False}
+        for trace in traces:
+            trace["marker"]["showscale"] = False
+        margin = dict.fromkeys("lrtb", 2)
+        return theme.figure(traces, x | bare, y | bare, margin, showlegend=False)
+    margin = legend_room(keys + known[:1])
+    if len(spans) == 2 and not dataset.class_names:
+        margin["r"] = 52  # for the colour bar
+    return theme.figure([*traces, *keys, *known], x, y, margin)
+
+
+def output_scale(dataset: Dataset) -> list[float]:
+    """The target in its own units is output × the first + the second."""
+    return [float(dataset.target_scaling.scale[0]), float(dataset.target_scaling.offset[0])]
+
+
+def sample_note(dataset: Dataset) -> str:
+    shown = len(shown_rows(dataset))
+    return f"A sample of {shown:,} of {dataset.rows:,} rows." if shown < dataset.rows else ""
+
+
+def field_panel(dataset: Dataset, truth: bool, editable: bool, small: bool = False) -> Spec:
+    flat, classes = len(dataset.input_names) == 1, dataset.class_names
+    title = "Decision boundary" if classes and not flat else "Probabilities" if classes else "Fit"
+    spec: Spec = {
+        "kind": "fit" if flat else "field",
+        "title": title if classes or flat else f"Fit: {theme.short(dataset.target_name)} as colour",
+        "note": "" if small else sample_note(dataset),
+        "figure": field_figure(dataset, truth, small),
+        "classes": classes,
+        "output": output_scale(dataset),
+        "values": None if classes else value_scale(dataset),
+        **feature_tables(dataset),
+    }
+    if has_truth(dataset) and not small:
+        label = "Truth" if flat else "Best boundary"
+        spec["controls"] = [{"option": "truth", "label": label, "value": truth}]
+    if editable and not small:
+        # (label, the target of a new point); None takes the height of the click.
+        brushes: list[tuple[str, float | None]] = [(f"Add {n}", k) for k, n in enumerate(classes)]
+        if not classes:
+            low, high = float(dataset.targets.min()), float(dataset.targets.max())
+            brushes = [("Add", None)] if flat else [("Add high", high), ("Add low", low)]
+        spec["brushes"] = brushes
+    return spec

@@ -1,0 +1,54 @@
+"""What the player says to Python: the frames that it wants, and what the viewer has done."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from descentlab.data.dataset import Dataset
+from descentlab.errors import InputError
+from descentlab.training import editing
+from descentlab.training.changes import WeightEdit
+from descentlab.training.experiment import Experiment
+from descentlab.views.scene import Powers
+from descentlab.views.stream import Request
+
+
+class Action(BaseModel):
+    """A click that changes the experiment."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    id: str
+    kind: Literal["add", "remove", "weight", "layers", "continue", "remedy"]
+    point: list[float] = []
+    at: tuple[float, float] = (0, 0)
+    reach: tuple[float, float] = (1, 1)
+    step: int = Field(0, ge=0)
+    edit: WeightEdit | None = None
+    hidden: list[int] = []
+    fields: dict[str, Any] = {}
+
+    def apply(self, experiment: Experiment, dataset: Dataset, powers: Powers) -> Experiment:
+        match self.kind:
+            case "add" if powers.points:
+                return editing.add_point(experiment, self.point)
+            case "remove" if powers.points:
+                return editing.remove_point(experiment, dataset, self.at, self.reach)
+            case "weight" if powers.weights:
+                return editing.continue_from(experiment, dataset.train_rows, self.step, self.edit)
+            case "continue" if powers.settings:
+                return editing.continue_from(experiment, dataset.train_rows, self.step)
+            case "layers" if powers.layers:
+                return editing.adjust(experiment, model="network", hidden=self.hidden)
+            case "remedy" if powers.settings:
+                return editing.adjust(experiment, **self.fields)
+        raise InputError("that cannot be changed here")
+
+
+class Message(BaseModel):
+    run: str = ""  # the run that the browser has on screen
+    request: Request = Request()
+    speed: Annotated[float, Field(gt=0)] | Literal["auto", "max"] | None = None
+    paused_at: int | None = None
+    ended: bool = False  # the viewer has seen the run's end
+    actions: list[Action] = []

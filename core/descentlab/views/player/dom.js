@@ -1,0 +1,44 @@
+// Makes elements. Strings become text, never markup.
+
+export function element(tag, attributes = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) made[name] = value;
+    else if (value !== undefined && value !== false) made.setAttribute(name, value);
+  }
+  made.append(...children);
+  return made;
+}
+
+export function button(text, onclick, label) {
+  return element("button", { type: "button", onclick, "aria-label": label, title: label }, text);
+}
+
+export function select(label, choices, value, onchange) {
+  const made = element("select", { "aria-label": label, title: label });
+  setChoices(made, choices, value);
+  made.onchange = () => onchange(made.value);
+  return made;
+}
+
+export function setChoices(menu, choices, value) {
+  menu.replaceChildren(...choices.map(([id, text]) => element("option", { value: id }, text)));
+  menu.value = value;
+}
+
+export function checkbox(label, checked, onchange) {
+  const box = element("input", { type: "checkbox", onchange: () => onchange(box.checked) });
+  box.checked = checked;
+  return element("label", {}, box, label);
+}
+
+/** Touches the page only if the text differs, since each write costs a layout. */
+export function setText(node, text) {
+  if (node.textContent === text) return;
+  if (node.firstChild) node.firstChild.nodeValue = text;
+  else node.textContent = text;
+}
+
+export function setAttribute(node, name, value) {
+  if (node.getAttribute(name) !== String(value)) node.setAttribute(name, value);
+}

@@ -1,0 +1,100 @@
+// Multiplies and looks up. The browser knows no model: weights and activation tables are data.
+import { unpack } from "./wire.js";
+
+/** Values of `count` points in every layer, a unit after another. Layer 0 is the inputs. */
+export class Layers {
+  constructor(sizes, inputs, count) {
+    this.sizes = sizes;
+    this.count = count;
+    this.values = [Float32Array.from(inputs)];
+    for (const size of sizes.slice(1)) this.values.push(new Float32Array(size * count));
+  }
+
+  static ofRows(sizes, rows) {
+    const x = unpack(rows.x);
+    return new Layers(sizes, x, x.length / sizes[0]);
+  }
+
+  /** Returns the last layer. */
+  run(lane, row) {
+    const { sizes, count, values } = this;
+    let at = lane.columns.parameters;
+    for (let layer = 1; layer < sizes.length; layer++) {
+      for (let unit = 0; unit < sizes[layer]; unit++, at += sizes[layer - 1] + 1) {
+        weigh(values[layer], unit * count, values[layer - 1], count, row, at, sizes[layer - 1]);
+      }
+      if (layer < sizes.length - 1) lookUp(values[layer], lane.activations[layer - 1]);
+    }
+    return values.at(-1);
+  }
+}
+
+function weigh(out, start, below, count, weights, at, inputs) {
+  out.fill(weights[at + inputs], start, start + count);
+  let input = 0;
+  for (; input + 4 <= inputs; input += 4) {
+    const w0 = weights[at + input], w1 = weights[at + input + 1];
+    const w2 = weights[at + input + 2], w3 = weights[at + input + 3];
+    const a = input * count, b = a + count, c = b + count, d = c + count;
+    for (let p = 0; p < count; p++) {
+      out[start + p] += w0 * below[a + p] + w1 * below[b + p] + w2 * below[c + p] + w3 * below[d + p];
+    }
+  }
+  for (; input < inputs; input++) {
+    const weight = weights[at + input], a = input * count;
+    for (let p = 0; p < count; p++) out[start + p] += weight * below[a + p];
+  }
+}
+
+function lookUp(values, { table, reach }) {
+  const last = table.length - 2, density = (last + 1) / (2 * reach);
+  for (let i = 0; i < values.length; i++) {
+    const place = (values[i] + reach) * density;
+    const index = place <= 0 ? 0 : place >= last ? last : place | 0;
+    values[i] = table[index] + (place - index) * (table[index + 1] - table[index]);
+  }
+}
+
+/** The features on a grid over `ranges`, the top row first, from one table an axis. */
+export function gridLayers(sizes, spec, ranges, width, height) {
+  const inputs = new Float32Array(sizes[0] * width * height);
+  spec.features.forEach(({ along, shift }, feature) => {
+    const u = sample(along[0], spec.extent[0], ranges[0], width);
+    const v = sample(along[1], spec.extent[1], ranges[1], height).reverse();
+    let at = feature * width * height;
+    for (let y = 0; y < height; y++) for (let x = 0; x < width; x++) inputs[at++] = u[x] * v[y] + shift;
+  });
+  return new Layers(sizes, inputs, width * height);
+}
+
+function sample(packed, extent, range, count) {
+  if (!packed) return new Float32Array(count).fill(1);
+  const half = (extent[1] - extent[0]) / 2, middle = extent[0] + half;
+  const places = Float32Array.from(
+    { length: count },
+    (_, i) => (range[0] + ((range[1] - range[0]) * i) / (count - 1) - middle) / half,
+  );
+  lookUp(places, { table: unpack(packed), reach: 1 });
+  return places;
+}
+
+/** Each point's best class and how sure it is, from scores a class after another. */
+export function judge(scores, count, best = new Uint8Array(count), sure = new Float32Array(count)) {
+  const classes = scores.length / count;
+  for (let p = 0; p < count; p++) {
+    let top = 0;
+    for (let k = 1; k < classes; k++) if (scores[k * count + p] > scores[top * count + p]) top = k;
+    let total = 1;
+    for (let k = 0; k < classes; k++) {
+      if (k !== top) total += Math.exp(scores[k * count + p] - scores[top * count + p]);
+    }
+    best[p] = top;
+    sure[p] = 1 / total;
+  }
+  return { best, sure };
+}
+
+/** One class's share at one point, given `judge`'s verdict. */
+export function share(scores, count, { best, sure }, k, p) {
+  return sure[p] * Math.exp(scores[k * count + p] - scores[best[p] * count + p]);
+}

@@ -1,0 +1,204 @@
+// The player: takes batches from Python, and shows one frame each time the screen refreshes.
+import { themed } from "./colors.js";
+import { button, element, setAttribute, setText } from "./dom.js";
+import { Line } from "./line.js";
+import { Playback } from "./playback.js";
+import { Reel } from "./reel.js";
+import { Stage } from "./stage.js";
+import { Transport } from "./transport.js";
+import { readBatch, unpack } from "./wire.js";
+
+const KEPT_PARTS = 24;
+
+export class Player {
+  parts = new Map();
+  ghost = null; // the previous run's loss
+  focus = null; // the unit under the pointer, which the field shows large
+  #uses = [];
+  #scheduled = 0;
+  #lastTime = 0;
+  #stop = new AbortController();
+
+  /** `plotly` is a promise of the library. Without `send`, all frames come up front. */
+  constructor(parent, plotly, send) {
+    this.plotly = plotly;
+    this.line = send && new Line(send, () => this.wake());
+    this.transport = new Transport((change) => this.command(change), (speed) => this.#setSpeed(speed));
+    this.stage = new Stage(this);
+    this.tabs = element("div", { class: "dl-tabs", role: "group", "aria-label": "Views" });
+    this.branch = button("Continue from here", () => this.actHere({ kind: "continue" }));
+    this.branch.title = "Keep the run up to this update, and go on with new training settings";
+    this.sentence = element("span", { role: "status" });
+    this.remedy = button("", () => this.act({ kind: "remedy", fields: this.finding.fields }));
+    this.footer = element("div", { class: "dl-finding" }, this.sentence, this.remedy);
+    this.root = element(
+      "div", { class: "dl-player", "data-testid": "player" },
+      this.transport.node,
+      element("div", { class: "dl-views" }, this.tabs, this.branch),
+      this.stage.node,
+      this.footer,
+    );
+    parent.append(this.root);
+    const { signal } = this.#stop;
+    document.addEventListener("keydown", (event) => this.transport.key(event), { signal });
+    // The style sheet gives colour and size a transition, so that a change of theme is heard.
+    this.root.addEventListener("transitionend", ({ target }) => target === this.root && this.#retheme());
+  }
+
+  receive(bytes) {
+    const batch = readBatch(bytes);
+    for (const [key, text] of Object.entries(batch.parts)) this.parts.set(key, JSON.parse(text));
+    this.line?.answered(batch);
+    this.#keep(batch.uses);
+    if (!batch.uses.every((key) => this.parts.has(key))) {
+      this.line.ask({ count: 0 }, { run: "" }, { has: [...this.parts.keys()] });
+      return;
+    }
+    this.speed ??= batch.speed ?? "auto";
+    this.look ??= batch.look;
+    const opens = batch.run !== this.reel?.id || batch.show !== this.showKey;
+    if (opens) this.#open(batch);
+    this.reel.add(batch, this.playback.position);
+    this.root.style.setProperty("--dl-reserve", `${batch.reserve ?? 60}px`);
+    this.stage.arrange(batch.panels, opens);
+    this.#drawTabs(batch.look.view);
+    if (opens) this.#draw(0);
+    this.wake();
+  }
+
+  #keep(uses) {
+    this.#uses = uses;
+    for (const key of this.line ? this.parts.keys() : []) {
+      if (this.parts.size > KEPT_PARTS && !uses.includes(key)) this.parts.delete(key);
+    }
+  }
+
+  #open(batch) {
+    const show = this.parts.get(batch.show), earlier = this.reel;
+    for (const lane of show.lanes) {
+      lane.activations = lane.tables.map((key) => this.parts.get(key));
+      for (const activation of lane.activations) activation.table ??= unpack(activation.values);
+    }
+    this.ghost = this.stage.ghost();
+    this.showKey = batch.show;
+    this.reel = new Reel(batch.run, show);
+    this.playback = new Playback(this.reel, this.speed, !this.line);
+    this.watched = 0;
+    if (earlier && batch.branch?.from === earlier.id) this.reel.inherit(earlier, batch.branch.tick);
+    this.playback.position = batch.branch?.tick ?? 0;
+    if (batch.paused) this.playback.playing = false;
+    else if (matchMedia("(prefers-reduced-motion: reduce)").matches) {
+      this.playback.seek(this.reel.ticks);
+      this.playback.hidden = true;
+    }
+    this.palette ??= themed(show.palette, this.root);
+    this.transport.configure(this.reel, this.speed);
+    this.branch.hidden = !show.powers.settings;
+    this.#lastTime = 0;
+  }
+
+  #retheme() {
+    if (!this.reel) return;
+    this.palette = themed(this.reel.show.palette, this.root);
+    this.stage.reconfigure();
+    this.wake();
+  }
+
+  #drawTabs(asked) {
+    const { views } = this.reel.show, names = Object.keys(views);
+    if (this.tabs.dataset.views !== String(names)) {
+      this.tabs.dataset.views = names;
+      this.tabs.replaceChildren(...names.map((view) => button(views[view], () => this.setLook({ view }))));
+    }
+    const shown = names.includes(asked) ? asked : names[0];
+    names.forEach((view, i) => setAttribute(this.tabs.children[i], "aria-pressed", view === shown));
+    this.tabs.hidden = names.length < 2;
+    setAttribute(this.root, "data-view", shown);
+  }
+
+  #setSpeed(speed) {
+    this.speed = speed;
+    this.command((playback) => (playback.speed = speed));
+  }
+
+  setLook(change) {
+    this.look = { ...this.look, ...change };
+    this.onLook?.(this.look);
+    this.#ask();
+  }
+
+  command(change) {
+    if (!this.playback) return;
+    change(this.playback);
+    this.wake();
+  }
+
+  /** Asks Python to change the experiment. */
+  act(action) {
+    this.line.act(action);
+    this.#ask();
+  }
+
+  actHere(action) {
+    this.playback.pause();
+    this.act({ ...action, step: this.playback.position });
+  }
+
+  wake() {
+    if (this.#scheduled || this.#stop.signal.aborted || !this.playback) return;
+    this.#scheduled = requestAnimationFrame((time) => {
+      this.#scheduled = 0;
+      const seconds = this.#lastTime ? Math.min((time - this.#lastTime) / 1000, 0.25) : 1 / 60;
+      this.#draw(seconds);
+      this.#lastTime = this.playback.playing ? time : 0;
+      this.#ask();
+      if (this.playback.playing) this.wake();
+    });
+  }
+
+  #draw(seconds) {
+    const { playback, reel } = this;
+    playback.advance(seconds);
+    const { frame, status } = playback;
+    if (!frame) return;
+    const epoch = reel.epochAt(frame.tick);
+    this.watched = Math.max(this.watched, epoch);
+    this.transport.draw(playback, frame, epoch);
+    this.stage.draw({ frame, epoch, moving: playback.playing || playback.dragging });
+    this.#drawFinding(frame.tick, status);
+    setAttribute(this.root, "data-run", reel.id);
+    setAttribute(this.root, "data-epoch", Number(epoch.toFixed(6)));
+    setAttribute(this.root, "data-status", status);
+  }
+
+  #drawFinding(tick, status) {
+    const { findings, end, show } = this.reel;
+    this.finding = findings.findLast((finding) => finding.tick <= tick) ?? {};
+    const { sentence, remedy, kind } = this.finding;
+    setText(this.sentence, sentence ?? (status === "finished" ? end.note : ""));
+    setText(this.remedy, remedy ?? "");
+    this.remedy.hidden = !(remedy && show.powers.settings);
+    setAttribute(this.footer, "data-kind", kind ?? "");
+  }
+
+  #ask() {
+    const { playback, reel } = this;
+    if (!this.line || playback.dragging) return;
+    const state = {
+      run: reel.id,
+      speed: this.speed,
+      look: this.look,
+      paused_at: playback.playing ? null : playback.position,
+      ended: Boolean(reel.end) && this.watched >= reel.epochAt(reel.end.tick),
+    };
+    this.line.ask(playback.need(), state, { records: reel.records, has: this.#uses });
+  }
+
+  destroy() {
+    this.#stop.abort();
+    cancelAnimationFrame(this.#scheduled);
+    this.line?.close();
+    this.stage.arrange([]);
+    this.root.remove();
+  }
+}

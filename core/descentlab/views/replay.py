@@ -1,0 +1,56 @@
+"""A run as one HTML file that plays offline."""
+
+from base64 import b64encode
+from pathlib import Path
+
+from jinja2 import Template
+
+from descentlab.training.run import Run
+from descentlab.views import assets
+from descentlab.views.scene import Look
+from descentlab.views.stream import WATCH_SECONDS, Request, Stream
+
+_FRAME_BYTES = 8e6
+
+
+def replay_html(run: Run) -> str:
+    """The whole run with every view, whatever point `run` itself has reached."""
+    stream = Stream([Run(run.experiment, run.dataset)])
+    frames = max(8, min(stream.rate * WATCH_SECONDS, _FRAME_BYTES / (4 * stream.width)))
+    stride = max(1, round(stream.timeline.ticks / frames))
+    batches, has = [], list[str]()
+
+    def record(request: Request) -> None:
+        batches.append(stream.answer(request.model_copy(update={"has": has})))
+        has.extend(part.key for _, part in stream.scene.panels(request.look))
+        has.extend(part.key for part in stream.scene.tables.values())
+
+    start, known = 0, 0
+    while stream.timeline.end is None:
+        record(Request(start=start, stride=stride, count=1000, flowing=False, records=[known]))
+        start = (stream.timeline.reached // stride + 1) * stride
+        known = len(stream.runs[0].records())
+    for view in stream.scene.views:
+        for truth in (False, True):
+            record(Request(look=Look(view=view, truth=truth), records=[known]))
+
+    files = assets.files()
+    # Modules in data: addresses have no folder, so they find each other through an import map.
+    modules = {
+        f"player/{name}": _address(code.replace(b'from "./', b'from "player/'))
+        for name, code in files.items()
+        if name.endswith(".js") and name != assets.PLOTLY
+    }
+    shape = "-".join(map(str, run.network.sizes))
+    template = Template(Path(__file__).with_name("replay.html").read_text("utf-8"), autoescape=True)
+    return template.render(
+        title=f"{run.experiment.entry.label}: {run.experiment.model} {shape}",
+        style=files["player.css"].decode(),
+        plotly=_address(files[assets.PLOTLY]),
+        modules=modules,
+        batches=[b64encode(batch).decode() for batch in batches],
+    )
+
+
+def _address(script: bytes) -> str:
+    return "data:text/javascript;charset=utf-8;base64," + b64encode(script).decode()

@@ -1,0 +1,165 @@
+"""Scene: which views a run offers, and which panels each view shows."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+from pydantic import BaseModel, ConfigDict
+
+from descentlab.data.dataset import Dataset
+from descentlab.views import curves, inside, results, theme
+from descentlab.views.field import field_panel, fits_on_paper
+from descentlab.views.lane import Lane
+from descentlab.views.surface import has_surface, surface_panel
+from descentlab.views.theme import Spec
+from descentlab.views.weights import weights_panel
+
+VIEWS = {
+    "overview": "Overview",
+    "network": "Network",
+    "hidden": "Hidden space",
+    "gradients": "Gradients",
+    "surface": "Loss surface",
+    "results": "Predictions",
+}
+
+
+class Look(BaseModel):
+    """What a viewer has chosen to look at. It never changes a run."""
+
+    model_config = ConfigDict(frozen=True)
+
+    view: str = "overview"
+    truth: bool = False
+    test: bool = False
+    across: int = 0
+    up: int = 1
+
+
+@dataclass(frozen=True)
+class Powers:
+    """What a viewer may change from inside the player."""
+
+    points: bool = False
+    weights: bool = False
+    layers: bool = False
+    settings: bool = False  # continue from here, and remedies
+
+
+class Part(NamedTuple):
+    """JSON under a key from its content. A browser that has the key is not sent it again."""
+
+    key: str
+    text: str
+
+    @classmethod
+    def of(cls, spec: Spec) -> "Part":
+        text = json.dumps(spec, separators=(",", ":"), allow_nan=False)
+        return cls(blake2b(text.encode(), digest_size=6).hexdigest(), text)
+
+
+# Panels that depend on the data alone outlive a change of model or learning rate.
+_BY_DATASET: WeakKeyDictionary[Dataset, dict[tuple[Any, ...], Part]] = WeakKeyDictionary()
+
+
+def _of_data(build: Callable[..., Spec], dataset: Dataset, *options: Any) -> Part:
+    parts = _BY_DATASET.setdefault(dataset, {})
+    if (build, *options) not in parts:
+        parts[build, *options] = Part.of(build(dataset, *options))
+    return parts[build, *options]
+
+
+class Scene:
+    def __init__(self, lanes: Sequence[Lane], powers: Powers) -> None:
+        self.lanes, self.powers = lanes, powers
+        first, alone = lanes[0], len(lanes) == 1
+        layered = alone and bool(first.settings.hidden)
+        offered = {
+            "overview": True,
+            "network": alone,
+            "hidden": layered,
+            "gradients": layered,
+            "surface": has_surface(lanes),
+            "results": alone and (fits_on_paper(first.dataset) or first.dataset.image_side > 0),
+        }
+        self.views = {name: label for name, label in VIEWS.items() if offered[name]}
+        used = {name for lane in lanes for name in lane.settings.activations}
+        self.tables = {name: Part.of(inside.activation_table(name)) for name in sorted(used)}
+        self._latest: tuple[Look, list[tuple[Spec, Part]]] | None = None
+
+    def describe(self) -> Spec:
+        """How to read a frame and run its forward pass."""
+        lanes, start = [], 0
+        for lane in self.lanes:
+            lanes.append(
+                {
+                    "name": lane.name,
+                    "sizes": lane.run.network.sizes,
+                    "tables": [self.tables[name].key for name in lane.settings.activations],
+                    "columns": lane.columns,
+                    "span": [start, start := start + lane.width],
+                }
+            )
+        palette = {name.lower(): getattr(theme, name) for name in _NAMED_COLORS}
+        palette["classes"] = [theme.color(k) for k in range(10)]
+        return {"lanes": lanes, "views": self.views, "palette": palette}
+
+    def panels(self, look: Look) -> list[tuple[Spec, Part]]:
+        """Each panel of a view: where it goes, and what it is."""
+        if self._latest is None or self._latest[0] != look:
+            main, side = self._alone(look) if len(self.lanes) == 1 else self._race(look)
+            placed = [({"place": "main", "lane": i}, part) for i, part in enumerate(main)]
+            placed += [({"place": "side", "lane": 0}, part) for part in side]
+            for where, _ in placed:
+                where["lane"] %= len(self.lanes)
+                where["named"] = len(self.lanes) > 1 and where["place"] == "main" and len(main) > 1
+            self._latest = look, placed
+        return self._latest[1]
+
+    def _picture(self, lane: Lane, look: Look, small: bool = False) -> Part:
+        if not fits_on_paper(lane.dataset):
+            return _of_data(results.results_panel, lane.dataset)
+        editable = self.powers.points and lane.settings.applies("added")
+        return _of_data(field_panel, lane.dataset, look.truth, editable, small)
+
+    def _alone(self, look: Look) -> tuple[list[Part], list[Part]]:
+        lane, powers = self.lanes[0], self.powers
+        dataset, hidden = lane.dataset, lane.settings.hidden
+        picture, loss = self._picture(lane, look), Part.of(curves.loss_panel(lane))
+        match look.view if look.view in self.views else "overview":
+            case "network":
+                main = [Part.of(inside.network_panel(lane, powers.weights, powers.layers))]
+            case "hidden":
+                main = [Part.of(inside.hidden_panel(lane))]
+            case "gradients":
+                main = [Part.of(curves.gradient_panel(lane))]
+            case "surface":
+                main = [Part.of(surface_panel(self.lanes, look.across, look.up))]
+            case "results" if dataset.image_side:
+                images = _of_data(results.images_panel, dataset, hidden)
+                main = [images, _of_data(results.mistakes_panel, dataset)]
+            case "results":
+                main = [_of_data(results.results_panel, dataset)]
+            case _:
+                published = curves.published_panel(lane)
+                main, side = [picture], [loss]
+                if dataset.image_side > 2:
+                    side.append(_of_data(results.images_panel, dataset, hidden))
+                elif not hidden:
+                    side.append(Part.of(weights_panel(lane)))
+                if published:
+                    (side if hidden else main).append(Part.of(published))
+                return main, side
+        return main, [picture, loss]
+
+    def _race(self, look: Look) -> tuple[list[Part], list[Part]]:
+        loss = Part.of(curves.race_panel(self.lanes, look.test))
+        if look.view == "surface" and "surface" in self.views:
+            return [Part.of(surface_panel(self.lanes, look.across, look.up))], [loss]
+        return [self._picture(lane, look, small=True) for lane in self.lanes], [loss]
+
+
+_NAMED_COLORS = ("INK", "TEST", "MUTED", "LEARNED", "NEGATIVE", "POSITIVE")

@@ -1,0 +1,82 @@
+"""Learned weights beside the true ones and the closed form, for models without a hidden layer."""
+
+from typing import Any
+
+import numpy as np
+
+from descentlab.model.arrays import Array
+from descentlab.views import theme
+from descentlab.views.lane import Lane
+from descentlab.views.theme import INK, Spec, packed, plain, short
+
+MOST_BARS = 320
+
+
+def weight_names(lane: Lane) -> list[str]:
+    return [*lane.dataset.feature_labels, "bias"]
+
+
+def _marks(values: Array, name: str, symbol: str, color: str) -> dict[str, Any]:
+    size = 13 if len(values) <= 24 else 7
+    return {
+        "type": "scatter", "mode": "markers", "name": name, "hoverinfo": "skip",
+        "x": packed(np.arange(len(values))), "y": packed(values),
+        "marker": {"symbol": symbol, "size": size, "color": color, "line": {"width": 2}},
+    }
+
+
+def weights_panel(lane: Lane) -> Spec:
+    dataset, names = lane.dataset, weight_names(lane)
+    count = min(lane.run.network.size, MOST_BARS)
+    known: dict[str, Array] = {}
+    traces = [] if dataset.class_names else [theme.key("learned", marker={"symbol": "square"})]
+    for trace in traces:
+        trace["marker"] |= {"color": theme.LEARNED, "size": 11}
+    errors, heights, notes = [], [np.array([-0.1, 0.1])], []
+    if lane.truth is not None:
+        known["true"] = lane.truth.ravel()[:count]
+        heights.append(known["true"])
+        traces.append(_marks(known["true"], "true", "diamond-open", INK))
+        errors.append({"name": "largest error", "column": lane.columns["errors"]})
+    if lane.exact is not None:
+        name = "closed form (ridge)" if lane.settings.l2 else "closed form"
+        known[name] = lane.reported(lane.exact.weights).ravel()[:count]
+        heights.append(lane.bars(lane.exact.weights).ravel()[:count])
+        traces.append(_marks(heights[-1], name, "line-ew-open", theme.color(1)))
+        traces[-1]["marker"]["size"] *= 2
+        errors.append({"name": "from closed form", "column": lane.columns["errors"] + 1})
+        if not lane.exact.unique:
+            notes.append("The closed form is not unique: some features are collinear.")
+        elif lane.settings.loss != "squared" or lane.settings.l1:
+            notes.append("The closed form is for squared loss without L1.")
+    if count < lane.run.network.size:
+        notes.append(f"The first {count} of {lane.run.network.size:,} weights.")
+    standardised = dataset.truth is None and dataset.scale_inputs
+    if standardised:
+        notes.append("Bars are standardised; numbers are in the data's own units.")
+
+    labels = [f"{c}: {n}" if c else n for c in dataset.class_names or ("",) for n in names][:count]
+    ticks = {i: plain(names[i % len(names)], 11) for i in range(0, count, -(-count // 15))}
+    if dataset.class_names and count > 15:
+        middles = range(len(names) // 2, count, len(names))
+        ticks = {i: plain(dataset.class_names[i // len(names)], 11) for i in middles}
+    slanted = len(ticks) * max(map(len, ticks.values())) > 56
+    x = theme.axis("", [-0.6, count - 0.4], showgrid=False, tickangle=-40 * slanted)
+    x |= {"tickvals": list(ticks), "ticktext": list(ticks.values())}
+    y_title = "weight, centred" if dataset.class_names else "weight"
+    y = theme.axis(y_title, theme.padded(np.concatenate(heights), 0.45 if count <= 6 else 0.15))
+    if dataset.class_names and len(dataset.class_names) <= 3:
+        traces[:0] = [
+            theme.key(plain(name, 10), marker={"symbol": "square", "color": theme.color(k)})
+            for k, name in enumerate(dataset.class_names)
+        ]
+    return {
+        "kind": "weights",
+        "title": "Weights",
+        "note": " ".join(notes),
+        "figure": theme.figure(traces, x, y | {"zeroline": True}, {"b": 66 if slanted else 26}),
+        "labels": [short(label, 60) for label in labels],
+        "perClass": len(names),
+        "known": {name: values.tolist() for name, values in known.items()},
+        "readout": errors,
+    }

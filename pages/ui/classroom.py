@@ -1,0 +1,36 @@
+"""For a teacher at a projector: presentation mode, and the link for a class to join."""
+
+import os
+from urllib.parse import urlencode, urlsplit
+
+import segno
+import streamlit as st
+
+from descentlab.sharing.classroom import JOIN_VARIABLE
+
+
+def presentation_switch() -> None:
+    def switch() -> None:
+        st.session_state["presenting"] = st.session_state["presentation-switch"]
+
+    st.session_state["presentation-switch"] = bool(st.session_state.get("presenting"))
+    about = "Large type, and no navigation."
+    st.toggle("Presentation mode", key="presentation-switch", help=about, on_change=switch)
+
+
+def join_button() -> None:
+    """Shown when the app was started with --classroom."""
+    if JOIN_VARIABLE in os.environ and st.button("Show the join link", icon=":material/qr_code:"):
+        _join()
+
+
+@st.dialog("Join this class")
+def _join() -> None:
+    address = os.environ[JOIN_VARIABLE]
+    query = urlencode({k: v for k, v in st.query_params.items() if k != "present"})
+    here = f"{address}{urlsplit(st.context.url or '').path}?{query}"
+    # A longer link makes a code too fine to scan from the back of a room.
+    to_this_page = len(here) < 600 and st.toggle("Open this very experiment")
+    code = segno.make_qr(here if to_this_page else address, error="L")
+    st.image(code.png_data_uri(scale=10), width="stretch", alt="QR code of the join link")
+    st.code(address, language=None)

@@ -1,0 +1,174 @@
+"""A widget for any of Experiment's fields, made from the field's own declaration."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from descentlab.data.features import features_for
+from descentlab.errors import InputError
+from descentlab.training import editing, fitting
+from descentlab.training.datasets import source_rows
+from descentlab.training.experiment import SETTINGS, Experiment, bounds
+from descentlab.training.settings import as_text
+from ui import state
+from ui.text import literal, show_error
+
+SECTIONS = {"more data": "More data", "more model": "More model", "more training": "More training"}
+
+
+def slider_text(value: float | str) -> str:
+    if isinstance(value, str):
+        return value
+    return f"{value:,}" if isinstance(value, int) else f"{value:.12f}".rstrip("0").rstrip(".")
+
+
+@dataclass
+class Controls:
+    """Widgets that show `experiment` and hand each changed one to `on_change`."""
+
+    experiment: Experiment
+    on_change: Callable[[Experiment], None]
+    key: str = "setting"
+    locked: Collection[str] = ()
+
+    def __post_init__(self) -> None:
+        self._now = editing.latest(self.experiment)
+
+    def sidebar(self) -> None:
+        """Every field that applies: the main ones, then the rest in closed drawers."""
+        self.show([n for n, s in SETTINGS.items() if s.section and s.section not in SECTIONS])
+        for section, label in SECTIONS.items():
+            drawer = st.expander(label, key=f"{self.key}-{section}", on_change="rerun")
+            if drawer.open:  # a closed drawer costs a slider's answer nothing
+                with drawer:
+                    self.show([n for n, s in SETTINGS.items() if s.section == section])
+
+    def show(self, names: Sequence[str]) -> None:
+        """A widget for each of these fields that applies."""
+        for name in names:
+            if self._now.applies(name):
+                self._widget(name)
+
+    def apply(self, name: str, edit: Callable[[], Experiment]) -> None:
+        """Hand on an edit, or keep the experiment and say under `name` why not."""
+        try:
+            edited = edit()
+            if not state.needs_table(edited):
+                state.dataset(edited)
+            self.on_change(edited)
+            self.experiment = edited  # in case a second widget has changed in the same run
+        except InputError as error:
+            st.session_state[f"{self.key}-refused"] = (name, str(error))
+
+    def _set(self, name: str, value: Any) -> None:
+        self.apply(name, lambda: editing.adjust(self.experiment, **{name: value}))
+
+    def _bind(
+        self, name: str, value: Any, part: str = "", read: Callable[[Any], Any] = lambda v: v
+    ) -> dict[str, Any]:
+        key = f"{self.key}-{name}{part}"
+        if key not in st.session_state or st.session_state[key] != value:
+            st.session_state[key] = value
+        return {
+            "key": key,
+            "help": SETTINGS[name].help,
+            "disabled": name in self.locked,
+            "on_change": lambda: self._set(name, read(st.session_state[key])),
+        }
+
+    def _widget(self, name: str) -> None:
+        setting, value = SETTINGS[name], getattr(self._now, name)
+        if name == "features":
+            self._features()
+        elif name == "activation":
+            self._activation()
+        elif setting.choices is not None:
+            self._choice(name, value)
+        elif setting.stops:
+            stops = {*setting.stops, value}
+            if name == "classes":
+                stops = {stop for stop in stops if stop <= self._now.entry.most_classes}
+            ordered = sorted(stops, key=lambda stop: float("inf") if stop == "full" else stop)
+            st.select_slider(
+                setting.label, ordered, format_func=slider_text, **self._bind(name, value)
+            )
+        elif isinstance(value, bool):
+            st.toggle(setting.label, **self._bind(name, value))
+        elif isinstance(value, tuple):
+            st.text_input(setting.label, **self._bind(name, as_text(value)))
+        else:
+            low, high = map(type(value), bounds(name))
+            form = "%g" if isinstance(value, float) else None
+            st.number_input(setting.label, low, high, format=form, **self._bind(name, value))
+        if st.session_state.get(f"{self.key}-refused", ("",))[0] == name:
+            show_error(st.session_state.pop(f"{self.key}-refused")[1])
+
+    def _choice(self, name: str, value: str, label: str = "", **binding: Any) -> None:
+        setting = SETTINGS[name]
+        choices = setting.choices or {}
+        offered = fitting.options(self._now, name) if name in ("model", "loss") else list(choices)
+        bound = self._bind(name, value, **binding)
+        if name == "dataset":
+            bound["help"] += " " + self._now.entry.about
+            offered = [choice for choice in offered if choice != "table" or value == "table"]
+        if len(offered) > 1:
+            labels = {choice: choices[choice].label for choice in offered}
+            st.selectbox(label or setting.label, offered, format_func=labels.__getitem__, **bound)
+
+    def _activation(self) -> None:
+        names, each_key = self._now.activations, f"{self.key}-each-layer"
+        mixed = len(set(names)) > 1
+        if not (mixed or (len(names) > 1 and st.session_state.get(each_key))):
+            self._choice("activation", names[0])
+            return
+        for layer, name in enumerate(names):
+
+            def read(choice: str, layer: int = layer) -> tuple[str, ...]:
+                return (*names[:layer], choice, *names[layer + 1 :])
+
+            self._choice("activation", name, f"Activation {layer + 1}", part=f"-{layer}", read=read)
+
+    def _each_layer(self) -> None:
+        names, key = self._now.activations, f"{self.key}-each-layer"
+        if len(set(names)) > 1:
+            st.session_state[key] = True
+
+        def switched() -> None:
+            if not st.session_state[key] and len(set(names)) > 1:
+                self._set("activation", names[0])
+
+        about = "Choose an activation for each hidden layer."
+        st.toggle("Activation by layer", key=key, help=about, on_change=switched)
+
+    def _features(self) -> None:
+        now, label = self._now, SETTINGS["features"].label
+        if now.dataset == "table":
+            st.page_link("your_data.py", label="Choose columns", icon=":material/table:")
+        elif now.entry.numbered_inputs and now.input_count <= 2:
+            offer = features_for(now.input_count)
+            bound = self._bind("features", list(now.features or tuple(offer)[: now.input_count]))
+            bound["on_change"] = lambda: self._set(
+                "features", [name for name in offer if name in st.session_state[bound["key"]]]
+            )
+            labels = {name: feature.label for name, feature in offer.items()}
+            st.pills(label, list(offer), selection_mode="multi", format_func=labels.get, **bound)
+        else:
+            names = source_rows(now).input_names or tuple(features_for(now.input_count))
+            chosen = state.dataset(now).feature_names if now.features else ()
+            st.multiselect(label, names, placeholder="All", **self._bind("features", list(chosen)))
+        if len(now.hidden) > 1 and self.key == "setting":
+            self._each_layer()
+
+    def branch_note(self, epoch: float) -> None:
+        """Say that a run has been changed on the way, with a way to undo that."""
+        if not self.experiment.changes:
+            return
+        text = "Some starting weights are set by hand."
+        if editing.branch_step(self.experiment):
+            text = f"Training settings apply from epoch {epoch:,.4g} on."
+        st.info(literal(text))
+        st.button(
+            "Start over", on_click=self.on_change, args=(editing.start_over(self.experiment),)
+        )

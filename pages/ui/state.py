@@ -1,0 +1,143 @@
+"""What a visitor's session holds across pages, and how the address bar mirrors it."""
+
+from collections.abc import Collection, Mapping
+from typing import TYPE_CHECKING, NoReturn
+
+import streamlit as st
+
+from descentlab.data.dataset import Dataset
+from descentlab.errors import InputError
+from descentlab.sharing import links
+from descentlab.training.datasets import data_key, make_dataset
+from descentlab.training.experiment import Experiment
+from ui.text import literal, show_error
+
+if TYPE_CHECKING:
+    from descentlab.data.tables.table import Table
+
+PLAYER_KEYS = ("speed", "view")
+_KEPT_DATASETS, _KEPT_CELLS = 8, 500_000
+
+
+def enter(page: str) -> None:
+    """Called by the shell before each page runs."""
+    st.session_state["arrived"] = st.session_state.get("page") != page
+    st.session_state["page"] = page
+
+
+def arrived() -> bool:
+    """Whether this is the page's first run since the visitor came to it."""
+    return bool(st.session_state.get("arrived", True))
+
+
+def current() -> Experiment:
+    """The experiment that the Playground shows, and the other pages work on."""
+    experiment: Experiment = st.session_state.get("experiment") or Experiment()
+    return experiment
+
+
+def set_current(experiment: Experiment) -> None:
+    st.session_state["experiment"] = experiment
+
+
+def open_in_playground(experiment: Experiment) -> NoReturn:
+    """Not for use in a callback."""
+    set_current(experiment)
+    st.switch_page("playground.py", query_params=links.to_query(experiment))
+
+
+def paused_step() -> int:
+    """The update at which the Playground was last paused on the current experiment, or 0."""
+    experiment, step = st.session_state.get("paused", (None, 0))
+    return int(step) if experiment == current() else 0
+
+
+def set_paused_step(step: int) -> None:
+    st.session_state["paused"] = (current(), step)
+
+
+def table() -> "Table | None":
+    """The visitor's own table. It lives in this session's memory and nowhere else."""
+    loaded: Table | None = st.session_state.get("table")
+    return loaded
+
+
+def set_table(loaded: "Table") -> None:
+    st.session_state["table"] = loaded
+    st.session_state.pop("datasets", None)
+
+
+def needs_table(experiment: Experiment) -> bool:
+    """Whether the experiment trains on a table that this visitor has not loaded."""
+    loaded = table()
+    return experiment.dataset == "table" and (not loaded or loaded.reference != experiment.table)
+
+
+def ask_for_table(experiment: Experiment) -> None:
+    """Stop the page, with a way to load the table, if the experiment needs one."""
+    if needs_table(experiment):
+        name = literal(experiment.table.name) if experiment.table else "a table"
+        st.info(f"This experiment trains on **{name}**. A link does not carry the rows.")
+        st.page_link("your_data.py", label="Load the table", icon=":material/upload_file:")
+        st.stop()
+
+
+def dataset(experiment: Experiment) -> Dataset:
+    """The experiment's rows. The latest few are kept, as long as they are small."""
+    kept: dict[object, Dataset] = st.session_state.setdefault("datasets", {})
+    key = data_key(experiment)
+    found = kept.pop(key, None) or make_dataset(experiment, table())
+    while len(kept) >= _KEPT_DATASETS or sum(d.inputs.size for d in kept.values()) > _KEPT_CELLS:
+        del kept[next(iter(kept))]
+    kept[key] = found
+    return found
+
+
+def presenting() -> bool:
+    if "present" in st.query_params and link_changed():
+        st.session_state["presenting"] = st.query_params["present"] not in ("0", "false")
+    return bool(st.session_state.get("presenting"))
+
+
+def link_changed() -> bool:
+    """Whether the address came from outside: a pasted link, a reload, or back and forward."""
+    return bool(st.query_params.to_dict() != st.session_state.get("link"))
+
+
+def write_link(query: Mapping[str, str], keep: Collection[str] = PLAYER_KEYS) -> None:
+    """Make the address bar hold `query`, and what it has now under the keys in `keep`."""
+    now = st.query_params.to_dict()
+    wanted = {**query, **{key: now[key] for key in keep if key in now and key not in query}}
+    wanted.pop("present", None)
+    if st.session_state.get("presenting"):
+        wanted["present"] = "1"
+    if wanted != now:
+        st.query_params.from_dict(wanted)
+    st.session_state["link"] = wanted
+
+
+def sync_link(own_keys: Collection[str] = PLAYER_KEYS) -> Experiment:
+    """Take the experiment from a new address, or write the current one into the address.
+
+    A bad link gets a message and stays in the address bar to be mended. `own_keys` are the
+    page's own, and are left as they are.
+    """
+    query = {k: v for k, v in st.query_params.items() if k not in {*own_keys, "present"}}
+    try:
+        if link_changed() and query:
+            set_current(links.from_query(query))
+    except InputError as error:
+        refuse_link(error)
+    write_link(links.to_query(current()), own_keys)
+    return current()
+
+
+def refuse_link(error: InputError) -> NoReturn:
+    show_error(f"This link cannot be opened: {error}")
+    st.button("Start afresh", on_click=_start_afresh)
+    st.stop()
+
+
+def _start_afresh() -> None:
+    st.query_params.clear()
+    st.session_state.pop("experiment", None)

@@ -1,0 +1,62 @@
+import os
+
+import pytest
+from playwright.sync_api import Error, sync_playwright
+
+from tests.driver import LAPTOP, launch_chromium, serving
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        try:
+            chromium = launch_chromium(playwright)
+        except Error:
+            if os.environ.get("CI"):
+                raise
+            pytest.skip("no Chromium on PATH, and none from `playwright install chromium`")
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture(scope="session")
+def app_url(browser, tmp_path_factory):
+    log = tmp_path_factory.mktemp("server") / "log"
+    with log.open("w") as file, serving(log=file) as server:
+        yield server.url
+    assert "Traceback" not in log.read_text()
+    assert "Warning" not in log.read_text()
+
+
+@pytest.fixture
+def visit(browser, app_url):
+    """Opens a path, or a whole address, as a new visitor; takes Playwright's context options.
+
+    The test fails on any console error, exception on the page, or request to another host.
+    """
+    pages, faults = [], []
+
+    def note_error(message):
+        # Streamlit finds its base path from a page's own address by trying the longest first.
+        if message.type == "error" and "/_stcore/" not in message.location["url"] + message.text:
+            faults.append(message.text)
+
+    def note_request(request):
+        if not request.url.startswith(("http://127.0.0.1:", "data:", "blob:", "file:")):
+            faults.append(request.url)
+
+    def open_page(path="/", **options):
+        page = browser.new_context(**{"viewport": LAPTOP, **options}).new_page()
+        page.set_default_timeout(30_000)
+        page.on("console", note_error)
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("request", note_request)
+        page.goto(path if "://" in path else app_url + path)
+        pages.append(page)
+        return page
+
+    yield open_page
+    for page in pages:
+        faults += page.get_by_test_id("stException").all_inner_texts()
+        page.context.close()
+    assert not faults
