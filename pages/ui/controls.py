@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 import streamlit as st
@@ -21,7 +22,8 @@ SECTIONS = {"more data": "More data", "more model": "More model", "more training
 def slider_text(value: float | str) -> str:
     if isinstance(value, str):
         return value
-    return f"{value:,}" if isinstance(value, int) else f"{value:.12f}".rstrip("0").rstrip(".")
+    # Streamlit knows a stop by its text, so 2000 and 2000.0 must agree, and no two stops may.
+    return f"{Decimal(repr(float(value))).normalize():,f}"
 
 
 @dataclass
@@ -32,6 +34,7 @@ class Controls:
     on_change: Callable[[Experiment], None]
     key: str = "setting"
     locked: Collection[str] = ()
+    budget: int | None = None  # where the slider for epochs ends
 
     def __post_init__(self) -> None:
         self._now = editing.latest(self.experiment)
@@ -88,6 +91,8 @@ class Controls:
             self._choice(name, value)
         elif setting.stops:
             stops = {*setting.stops, value}
+            if name == "epochs" and self.budget:
+                stops = {stop for stop in stops if stop < self.budget} | {self.budget, value}
             if name == "classes":
                 stops = {stop for stop in stops if stop <= self._now.entry.most_classes}
             ordered = sorted(stops, key=lambda stop: float("inf") if stop == "full" else stop)

@@ -100,12 +100,12 @@ def test_a_solution_does_not_hang_on_rounding(name):
     assert judge(LESSONS[name].goal, play(name, **SOLUTIONS[name] | {"learning_rate": rate})).met
 
 
-def test_linear_regression_stops_on_the_noise_floor():
+def test_linear_regression_sheds_a_share_of_its_error_down_to_the_noise_floor():
     name = "linear-regression"
-    assert "floor" in answer(name)
+    assert "same share" in answer(name)
     assert value(play(name), "train_loss") == pytest.approx(0.01**2 / 2, rel=0.1)
     errors = [value(play(name, epochs=epochs), "weight_error") for epochs in (1, 2, 3)]
-    assert errors[0] == pytest.approx(4.2 * 0.97**100, rel=0.15)
+    assert errors[:2] == pytest.approx([4.2 * 0.97**100, 4.2 * 0.97**200], rel=0.25)
     assert errors[2] < 0.002 < errors[1]
     assert play(name, learning_rate=2).diverged
 

@@ -3,8 +3,7 @@
 from descentlab.errors import InputError
 from descentlab.training.datasets import make_dataset
 from descentlab.training.experiment import Experiment
-from descentlab.training.plan import Plan
-from descentlab.training.trainer import make_network
+from descentlab.training.trainer import Trainer
 
 # Whatever a lesson leaves free, one handed-in file must not hold up the checking of the rest.
 MAX_UPDATES = 200_000
@@ -14,7 +13,8 @@ MAX_WORK = 10**10  # rows × epochs × parameters
 def check_budget(experiment: Experiment, budget: int | None) -> None:
     """The plan counts epochs as the trainer does, with every change made on the way."""
     dataset = make_dataset(experiment)
-    plan = Plan(experiment, dataset.train_rows)
+    trainer = Trainer(experiment, dataset)
+    plan = trainer.plan
     if budget is not None and plan.epochs > budget:
         raise InputError(f"epochs must be within the budget of {budget:,} (got {plan.epochs:,})")
     if plan.steps > MAX_UPDATES:
@@ -22,7 +22,7 @@ def check_budget(experiment: Experiment, budget: int | None) -> None:
             f"a lesson's run may make {MAX_UPDATES:,} updates (got {plan.steps:,}): "
             "use fewer epochs or larger batches"
         )
-    work = dataset.rows * plan.epochs * make_network(experiment, dataset).size
+    work = dataset.rows * plan.epochs * trainer.network.size
     if work > MAX_WORK:
         raise InputError(
             f"in a lesson, rows × epochs × parameters may be {MAX_WORK:.0e} (got {work:.1e}): "

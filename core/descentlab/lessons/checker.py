@@ -11,6 +11,7 @@ from descentlab.lessons.goals import Goal, Verdict, judge
 from descentlab.lessons.lesson import Lesson
 from descentlab.lessons.results import read_result, read_signature
 from descentlab.lessons.rules import check_rules
+from descentlab.training import turns
 from descentlab.training.experiment import Experiment
 from descentlab.training.run import Run
 from descentlab.training.settings import as_text, shown
@@ -23,7 +24,7 @@ _FORMULA = re.compile(r"""(^|;)(?=[\s"]*[=+\-@＝＋－＠])""")
 @lru_cache(1024)  # a class hands in the same few answers many times
 def replay(goals: tuple[Goal, ...], experiment: Experiment) -> Verdict:
     run = Run(experiment)
-    run.finish()
+    turns.finish(run)
     return judge(goals, run)
 
 

@@ -17,6 +17,10 @@ class Measure(NamedTuple):
     style: str = ".4g"
     needs: str = ""
 
+    @property
+    def share(self) -> bool:
+        return self.style.endswith("%")
+
 
 def _metric(name: str) -> Callable[[Run], float | None]:
     return lambda run: run.metrics.get(name)
@@ -70,7 +74,7 @@ class Goal(BaseModel):
     def _bounded(self) -> Self:
         if (self.at_least is None) == (self.at_most is None):
             raise ValueError("must have either at_least or at_most")
-        if self.measure.endswith("accuracy") and not 0 <= self.bound <= 1:
+        if MEASURES[self.measure].share and not 0 <= self.bound <= 1:
             raise ValueError(f"an accuracy is from 0 to 1, such as 0.95 (got {self.bound:g})")
         return self
 
@@ -111,6 +115,13 @@ class Verdict(NamedTuple):
         return "; ".join(
             f"{goal.wording} (got {goal.show(self.values[goal.measure])})" for goal in self.missed
         )
+
+
+def equal_to(run: Run, measure: str) -> Goal:
+    """A goal to do about as well as this run, for a teacher to start from."""
+    value = float(f"{MEASURES[measure].of(run) or 0:.2g}")
+    rising = measure.endswith(("accuracy", "r2", "zero_weights"))
+    return Goal(measure=measure, **{"at_least" if rising else "at_most": value})
 
 
 def judge(goals: tuple[Goal, ...], run: Run) -> Verdict:

@@ -33,7 +33,7 @@ MAX_RIVALS = 7
 View = Literal["overview", "network", "hidden", "gradients", "surface", "results"]
 
 
-def _experiment(given: Any) -> Experiment:
+def playable(given: Any) -> Experiment:
     if isinstance(given, Mapping):
         fields = dict(given)
         name = fields.pop("preset", None)
@@ -52,7 +52,7 @@ def _control(name: str) -> str:
 
 
 # Written with every field, so that a saved lesson outlives a change of defaults.
-Settings = Annotated[Experiment, PlainValidator(_experiment), PlainSerializer(Experiment.to_fields)]
+Settings = Annotated[Experiment, PlainValidator(playable), PlainSerializer(Experiment.to_fields)]
 Controls = Annotated[
     tuple[Annotated[str, AfterValidator(_control)], ...],
     AfterValidator(lambda names: tuple(dict.fromkeys(names))),
@@ -102,7 +102,7 @@ class Lesson(_Part):
         return [(rival.label, self._rival(rival)) for rival in self.compare]
 
     def _rival(self, rival: Rival) -> Experiment:
-        return _experiment({**self.experiment.to_fields(), **rival.settings})
+        return playable({**self.experiment.to_fields(), **rival.settings})
 
     @field_validator("goal", mode="before")
     @classmethod
@@ -121,7 +121,6 @@ class Lesson(_Part):
             for number, rival in enumerate(self.compare, 1):
                 place = f"compare.{number}.settings"
                 check_budget(other := self._rival(rival), None)
-                Run(other)
                 # What the lesson's own experiment lacks must not be left to later defaults.
                 for name, value in other.to_fields().items():
                     if not self.experiment.applies(name):

@@ -1,0 +1,35 @@
+"""A lesson: read, predict, run, reach the goal, and then the explanation."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from descentlab.lessons.shelf import load_shelf
+from ui import lesson_files, lesson_run, lesson_state, lesson_words
+
+st.html(Path(__file__).parent / "ui" / "lesson.css")
+shelf = load_shelf()
+visit = lesson_state.sync_link(shelf.lessons)
+
+with st.container(key="lesson"):
+    words, stage, after = (st.container(key=f"lesson-{n}") for n in ("words", "stage", "after"))
+
+with words:
+    with st.container(horizontal=True, gap="xsmall"):
+        lesson_state.navigation(visit, shelf.lessons)
+        lesson_files.opener()
+    lesson_words.mistakes(shelf.mistakes)
+    lesson_words.introduction(visit)
+
+with stage:
+    lesson_run.controls(visit)
+    verdict = lesson_run.play(visit)
+
+with words:
+    lesson_words.goals(visit.lesson, verdict)
+
+with after:
+    lesson_words.explanation(visit, lesson_state.solved(visit, verdict))
+    with st.container(horizontal=True, gap="xsmall"):
+        lesson_files.hand_in(visit)
+        lesson_run.ways_out(visit)

@@ -1,0 +1,32 @@
+"""For a teacher: turn the current experiment into a lesson, and share it."""
+
+import streamlit as st
+
+from descentlab.errors import InputError
+from descentlab.lessons.lesson import Lesson
+from descentlab.lessons.mistakes import validated
+from ui import lesson_form, lesson_sharing, state
+from ui.text import show_error
+
+experiment = state.sync_link(())
+try:
+    run = lesson_form.finished_run(experiment)
+except InputError as error:
+    show_error(f"This experiment cannot be a lesson: {error}")
+    st.page_link("playground.py", label="Change it in the Playground", icon=":material/tune:")
+    st.stop()
+
+words, rules, sharing = st.columns(3, gap="medium")
+with words:
+    st.subheader("1. Your words", anchor=False)
+    fields = lesson_form.words()
+with rules:
+    st.subheader("2. The task", anchor=False)
+    fields |= lesson_form.rules(run)
+with sharing:
+    st.subheader("3. Share it", anchor=False)
+    lesson_sharing.starting_point(run)
+    try:
+        lesson_sharing.share(validated(Lesson, {**fields, "experiment": experiment}), run)
+    except InputError as error:
+        lesson_sharing.unfinished(fields, error)

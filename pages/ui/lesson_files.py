@@ -1,0 +1,65 @@
+"""A lesson coming in as a file or a link, and a result going out."""
+
+import re
+from collections.abc import Callable
+
+import streamlit as st
+
+from descentlab.errors import InputError
+from descentlab.lessons.files import pack, read_lesson
+from descentlab.lessons.results import MAX_NAME, Result, write_result
+from descentlab.lessons.visits import Source, Visit, source_of_link
+from ui import lesson_state
+from ui.text import show_error
+
+
+def file_name(*words: str, suffix: str) -> str:
+    return ("-".join(re.findall(r"\w+", " ".join(words).lower()))[:100] or "lesson") + suffix
+
+
+def opener() -> None:
+    with st.popover("Open", size="small"):
+        st.file_uploader(
+            "A lesson file",
+            max_upload_size=1,
+            key="lesson-upload",
+            on_change=_open,
+            args=("lesson-upload", lambda file: ("shared", pack(read_lesson(file.getvalue())))),
+        )
+        st.text_input(
+            "Or a lesson's link",
+            key="lesson-pasted",
+            on_change=_open,
+            args=("lesson-pasted", source_of_link),
+        )
+        if refusal := st.session_state.pop("lesson-unopened", None):
+            show_error(refusal)
+
+
+def _open(key: str, read: Callable[..., Source]) -> None:
+    if given := st.session_state[key]:
+        try:
+            lesson_state.go_to(read(given))
+        except InputError as error:
+            st.session_state["lesson-unopened"] = f"{getattr(given, 'name', 'The link')}: {error}"
+
+
+def hand_in(visit: Visit) -> None:
+    with st.popover("Hand in", size="small"):
+        student = st.text_input(
+            "Your name", max_chars=MAX_NAME, key="student", live=True, persist_state="session"
+        ).strip()
+        title = visit.lesson.title
+        result = Result(
+            student=student, lesson=title, prediction=visit.prediction, experiment=visit.experiment
+        )
+        st.download_button(
+            "Download your result",
+            write_result(result),
+            file_name(title, student, suffix=".json"),
+            "application/json",
+            icon=":material/download:",
+            disabled=not student,
+            on_click="ignore",
+        )
+        st.caption("It holds the settings on screen, for your teacher to replay.")

@@ -1,0 +1,76 @@
+"""A teacher's new lesson: where it starts, and its link and file."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import urljoin, urlsplit
+
+import streamlit as st
+
+from descentlab.errors import InputError
+from descentlab.lessons.files import pack, write_lesson
+from descentlab.lessons.goals import MEASURES, judge
+from descentlab.lessons.lesson import Lesson
+from descentlab.sharing.classroom import JOIN_VARIABLE
+from descentlab.training.fitting import MODELS
+from descentlab.training.run import Run
+from ui.lesson_files import file_name
+from ui.text import show_error
+
+_LONG_LINK = 8000  # characters; many web servers refuse more
+
+
+def starting_point(run: Run) -> None:
+    e, shape = run.experiment, "-".join(map(str, run.network.sizes))
+    ends = [
+        f"{measure.label.replace('T', 't', 1)} {value:{measure.style}}"
+        for name, measure in MEASURES.items()
+        if name.startswith(("train", "test")) and (value := measure.of(run)) is not None
+    ]
+    ending = "it diverges" if run.diverged else f"it ends with {', '.join(ends)}"
+    with st.container(border=True):
+        st.markdown(
+            f"Students start from the Playground's experiment: **{e.entry.label}**, "
+            f"{MODELS[e.model].label.lower()} {shape}, {run.plan.epochs:,} epochs. "
+            f"As it stands, {ending}."
+        )
+        st.page_link("playground.py", label="Change it in the Playground", icon=":material/tune:")
+
+
+def share(lesson: Lesson, run: Run) -> None:
+    link, text = f"{_lessons_page()}?shared={pack(lesson)}", write_lesson(lesson)
+    if judge(lesson.goal, run).met:
+        st.warning("The goal is met before students change anything.")
+    elif not lesson.controls:
+        st.warning("Students can change nothing, so they cannot reach the goal.")
+    st.code(link, language=None)
+    if len(link) > _LONG_LINK:
+        st.warning("Some servers refuse a link this long. The file will work.")
+    with st.container(horizontal=True):
+        st.link_button("Try it as a student", link, type="primary")
+        st.download_button(
+            "Download the file",
+            text,
+            file_name(lesson.title, suffix=".toml"),
+            "application/toml",
+            on_click="ignore",
+        )
+    st.caption(
+        "Nothing is kept on the server. Keep the file, to mark homework with "
+        "`descentlab check FILE FOLDER`."
+    )
+
+
+def unfinished(fields: Mapping[str, Any], error: InputError) -> None:
+    if fields["title"].strip() and fields["goal"]:
+        show_error(error)
+    else:
+        st.info("Give the lesson a title and a goal, and its link and file appear here.")
+
+
+def _lessons_page() -> str:
+    """In a classroom the teacher's own address is loopback, which is no use to students."""
+    here = st.context.url or ""
+    if JOIN_VARIABLE in os.environ:
+        here = urljoin(os.environ[JOIN_VARIABLE], urlsplit(here).path)
+    return urljoin(here.rstrip("/"), "lessons")
