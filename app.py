@@ -7,6 +7,7 @@ from pathlib import Path
 from threading import Thread
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -18,6 +19,8 @@ from descentlab.views import assets
 # Streamlit would ask an outside service for this computer's address, both to print it and to
 # judge a page from another origin. It has no setting for that.
 net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+# Starlette would move an upload of over 1 MB to a temporary file. Streamlit bounds its size.
+MultiPartParser.spool_max_size = 2**40
 
 
 async def player_file(request: Request) -> Response:

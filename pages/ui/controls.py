@@ -66,7 +66,14 @@ class Controls:
             st.session_state[f"{self.key}-refused"] = (name, str(error))
 
     def _set(self, name: str, value: Any) -> None:
-        self.apply(name, lambda: editing.adjust(self.experiment, **{name: value}))
+        self.apply(name, lambda: self._suited(editing.adjust(self.experiment, **{name: value})))
+
+    def _suited(self, edited: Experiment) -> Experiment:
+        if edited.dataset != "table" or state.needs_table(edited):
+            return edited
+        from descentlab.training.tables import resuited  # pandas is slow to import
+
+        return resuited(self.experiment, edited, state.dataset(edited))
 
     def _bind(
         self, name: str, value: Any, part: str = "", read: Callable[[Any], Any] = lambda v: v

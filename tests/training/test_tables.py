@@ -9,6 +9,10 @@ from sklearn.linear_model import LogisticRegression
 
 from descentlab import Run
 from descentlab.cli import main
+from descentlab.data.tables.table import read_table
+from descentlab.training.datasets import make_dataset
+from descentlab.training.editing import adjust
+from descentlab.training.tables import resuited, table_experiment
 
 
 def awkward(rows):
@@ -76,3 +80,15 @@ def test_the_command_reads_with_options_and_says_what_it_skipped(tmp_path, capsy
     assert result["rows"] == {"read": 4, "used": 3}
     assert result["closed_form"]["coefficients"] == {"x": pytest.approx(0.002)}
     assert 'Skipped line 1 ("A line")' in printed.err
+
+
+def test_defaults_follow_a_change_of_model_and_chosen_settings_stay():
+    frame, y, _ = awkward(300)
+    table = read_table(frame.assign(y=y))
+    for chosen in ({}, {"epochs": 7}):
+        linear = table_experiment(table, chosen)
+        dataset = make_dataset(linear, table)
+        network = resuited(linear, adjust(linear, model="network"), dataset)
+        assert (linear.batch_size, network.batch_size) == ("full", 32)
+        assert (network.epochs == 7) == bool(chosen)
+        assert resuited(network, adjust(network, model="linear"), dataset) == linear

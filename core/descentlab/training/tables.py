@@ -16,6 +16,8 @@ from descentlab.training.experiment import Experiment, parse
 from descentlab.training.fitting import MODELS, chosen
 from descentlab.training.settings import ladder
 
+# The default of each depends on those before it.
+_TRAINING = ("batch_size", "optimizer", "schedule", "learning_rate", "epochs")
 _RATES = ladder(1e-8, 1, (1, 2, 3, 5))
 _EPOCHS = ladder(20, 20_000, (1, 2, 3, 5))
 # Cells times updates that take about a second, and the size up to which that is enough updates.
@@ -44,12 +46,28 @@ def table_experiment(table: Table, fields: Mapping[str, Any]) -> Experiment:
         "task": choice.task,
     }
     draft = parse(given)
-    return parse({**suited_training(draft, make_dataset(draft, table), given), **given})
+    return parse({**_suited(draft, make_dataset(draft, table), given), **given})
 
 
-def suited_training(
-    draft: Experiment, dataset: Dataset, given: Mapping[str, Any]
-) -> dict[str, Any]:
+def resuited(old: Experiment, new: Experiment, dataset: Dataset) -> Experiment:
+    """After a change of model or optimiser, settings that were at their defaults follow it."""
+    if new.changes or (old.model, old.optimizer) == (new.model, new.optimizer):
+        return new
+    chosen_fields: dict[str, Any] = {}
+    for name in _TRAINING:
+        if getattr(old, name) != getattr(_with_training(old, dataset, chosen_fields), name):
+            chosen_fields[name] = getattr(old, name)
+    if new.optimizer != old.optimizer:
+        chosen_fields["optimizer"] = new.optimizer
+    return _with_training(new, dataset, chosen_fields)
+
+
+def _with_training(e: Experiment, dataset: Dataset, given: Mapping[str, Any]) -> Experiment:
+    fields = {name: value for name, value in e.to_fields().items() if name not in _TRAINING}
+    return parse({**fields, **_suited(parse({**fields, **given}), dataset, given), **given})
+
+
+def _suited(draft: Experiment, dataset: Dataset, given: Mapping[str, Any]) -> dict[str, Any]:
     """Batch size, optimiser, rate, schedule and epochs that converge, around those `given`."""
     rows, width = dataset.train_rows, len(dataset.feature_names) + 1
     least_squares = draft.regression and not draft.hidden and draft.loss == "squared"

@@ -34,6 +34,7 @@ class Column:
     convention: str = ""  # the decimal mark or the order of dates, where the cells show one
     # Why the column cannot be used as it is. It stops only a run that uses the column.
     problem: str = ""
+    strays: int = 0  # cells that are not of the column's kind, if they are the problem
 
     @property
     def present(self) -> Array:
@@ -191,7 +192,7 @@ def _with_strays(column: Column, cells: pa.Array, places: Places) -> Column:
         f'option kinds to "{column.name}={column.kind}" to leave such rows out, '
         f'or to "{column.name}=category".'
     )
-    return replace(column, problem=problem)
+    return replace(column, problem=problem, strays=len(strays))
 
 
 def checked(column: Column, places: Places) -> Column:

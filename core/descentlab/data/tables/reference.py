@@ -79,6 +79,10 @@ class Reading(BaseModel):
         return dict(_KIND.findall(self.kinds))
 
 
+def kinds_text(column_kinds: Mapping[str, str]) -> str:
+    return ";".join(f"{column}={kind}" for column, kind in column_kinds.items())
+
+
 def parse_reading(options: Mapping[str, Any]) -> Reading:
     """A Reading from values or their text. Bad input raises a one-line InputError."""
     try:
