@@ -167,7 +167,11 @@ def _follow(showing: Showing, message: Message, first_view: str) -> None:
 
 def _batch(showing: Showing, message: Message, reserve: int) -> bytes:
     stream, request = showing.stream, message.request.model_copy(update={"look": showing.look})
-    header = {"reserve": reserve, "acted": showing.acted[-8:], "speed": showing.speed}
+    header: dict[str, Any] = {
+        "reserve": reserve,
+        "acted": showing.acted[-8:],
+        "speed": showing.speed,
+    }
     first, showing.answered = showing.answered is None, request.id
     if first or message.run != stream.id:
         start = showing.opening.get("branch", {}).get("tick", 0)

@@ -1,6 +1,7 @@
 """`descentlab serve`"""
 
 import argparse
+import os
 import socket
 import sys
 import webbrowser
@@ -13,6 +14,8 @@ from descentlab.errors import InputError
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--port", type=int, default=8501, metavar="N", help="default: 8501")
+    about = "open the app to the local network, and show the link and a QR code to join by"
+    parser.add_argument("--classroom", action="store_true", help=about)
     lessons.add_arguments(parser)
 
 
@@ -23,17 +26,34 @@ def app_script() -> Path:
     return installed if installed.exists() else package.parents[1] / "app.py"
 
 
+def _announce(port: int) -> None:
+    import segno
+
+    from descentlab.sharing.classroom import JOIN_VARIABLE, local_addresses
+
+    join, *others = (f"http://{address}:{port}" for address in local_addresses() or ["127.0.0.1"])
+    os.environ[JOIN_VARIABLE] = join
+    print("Classroom: the app is open to everyone on this computer's networks, with no password.")
+    print(f"Students join at {join}", *(f"(or {other})" for other in others))
+    if "127.0.0.1" in join:
+        print("This computer is on no network, so nobody else can join yet.")
+    segno.make_qr(join).terminal(compact=(sys.stdout.encoding or "").lower() == "utf-8")
+    sys.stdout.flush()
+
+
 def run(options: argparse.Namespace) -> None:
     from streamlit.web import cli
 
     lessons.offer_to_app(options)
-    address = "127.0.0.1"
+    address = "0.0.0.0" if options.classroom else "127.0.0.1"
     try:
         socket.create_server((address, options.port)).close()
     except (OSError, OverflowError) as error:
         raise InputError(f"cannot listen on port {options.port}: {error}") from None
+    if options.classroom:
+        _announce(options.port)
     if sys.stdout.isatty():
-        opener = Timer(1.5, webbrowser.open, [f"http://{address}:{options.port}"])
+        opener = Timer(1.5, webbrowser.open, [f"http://127.0.0.1:{options.port}"])
         opener.daemon = True
         opener.start()
     flags = [f"--server.address={address}", f"--server.port={options.port}"]

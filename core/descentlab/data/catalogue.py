@@ -127,7 +127,7 @@ DATASETS = {
         "442 patients, a year on (Efron, Hastie, Johnstone and Tibshirani).",
         "diabetes",
         "progression",
-        {"model": "linear", "learning_rate": 0.01, "schedule": "cosine"},
+        {"model": "linear", "optimizer": "momentum", "schedule": "cosine"},
         regression=True,
     ),
     "digits": _real(

@@ -34,7 +34,7 @@ def extent(dataset: Dataset) -> list[list[float]]:
 def feature_tables(dataset: Dataset) -> Spec:
     """Each scaled feature as u(x₁)·v(x₂) + shift, with u and v sampled along the axes."""
     spans = extent(dataset)
-    ticks = [np.linspace(*span, _TABLE) for span in spans]
+    ticks = [np.linspace(low, high, _TABLE) for low, high in spans]
     scaling, tables = dataset.input_scaling, []
     for index, (offset, scale) in enumerate(zip(scaling.offset, scaling.scale, strict=True)):
         factors = dataset.features[index].factors if dataset.features else ((index, np.positive),)
@@ -96,14 +96,20 @@ def _points(dataset: Dataset, rows: Array, size: float) -> list[dict[str, Any]]:
                 marker |= {
                     "color": packed(targets[mine]),
                     "colorscale": [[0, theme.NEGATIVE], [0.5, "#c4c7cc"], [1, theme.POSITIVE]],
-                    "cmin": middle - reach, "cmax": middle + reach, "showscale": not is_test,
+                    "cmin": middle - reach,
+                    "cmax": middle + reach,
+                    "showscale": not is_test,
                     "colorbar": {"thickness": 10, "xpad": 4, "x": 1, "outlinewidth": 0},
                 }
                 hover += " → %{marker.color:.4g}"
             traces.append(
                 {
-                    "type": "scatter", "mode": "markers", "showlegend": False, "marker": marker,
-                    "x": packed(inputs[mine, 0]), "y": packed(heights[mine]),
+                    "type": "scatter",
+                    "mode": "markers",
+                    "showlegend": False,
+                    "marker": marker,
+                    "x": packed(inputs[mine, 0]),
+                    "y": packed(heights[mine]),
                     "name": f"{plain(name)} {'test' if is_test else 'training'}",
                     "hovertemplate": hover,
                 }
@@ -120,7 +126,7 @@ def contour_lines(x: Array, y: Array, z: Array, level: float) -> Array:
 
 def grid(dataset: Dataset, side: int) -> tuple[list[Array], Array]:
     """The ticks of each axis, and every point between them as a row of inputs."""
-    ticks = [np.linspace(*span, side) for span in extent(dataset)]
+    ticks = [np.linspace(low, high, side) for low, high in extent(dataset)]
     return ticks, np.column_stack([values.ravel() for values in np.meshgrid(*ticks)])
 
 
@@ -213,7 +219,7 @@ def field_panel(dataset: Dataset, truth: bool, editable: bool, small: bool = Fal
         **feature_tables(dataset),
     }
     if has_truth(dataset) and not small:
-        label = "Truth" if flat else "Best boundary"
+        label = "Truth" if flat else "Best possible"
         spec["controls"] = [{"option": "truth", "label": label, "value": truth}]
     if editable and not small:
         # (label, the target of a new point); None takes the height of the click.

@@ -43,13 +43,14 @@ def replay_html(run: Run) -> str:
     }
     shape = "-".join(map(str, run.network.sizes))
     template = Template(Path(__file__).with_name("replay.html").read_text("utf-8"), autoescape=True)
-    return template.render(
+    page: str = template.render(
         title=f"{run.experiment.entry.label}: {run.experiment.model} {shape}",
         style=files["player.css"].decode(),
         plotly=_address(files[assets.PLOTLY]),
         modules=modules,
         batches=[b64encode(batch).decode() for batch in batches],
     )
+    return page
 
 
 def _address(script: bytes) -> str:

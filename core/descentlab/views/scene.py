@@ -111,11 +111,12 @@ class Scene:
         """Each panel of a view: where it goes, and what it is."""
         if self._latest is None or self._latest[0] != look:
             main, side = self._alone(look) if len(self.lanes) == 1 else self._race(look)
-            placed = [({"place": "main", "lane": i}, part) for i, part in enumerate(main)]
-            placed += [({"place": "side", "lane": 0}, part) for part in side]
-            for where, _ in placed:
-                where["lane"] %= len(self.lanes)
-                where["named"] = len(self.lanes) > 1 and where["place"] == "main" and len(main) > 1
+            named = len(main) == len(self.lanes) > 1  # a panel for each run of a race
+            placed: list[tuple[Spec, Part]] = [
+                ({"place": "main", "lane": i * named, "named": named}, part)
+                for i, part in enumerate(main)
+            ]
+            placed += [({"place": "side", "lane": 0, "named": False}, part) for part in side]
             self._latest = look, placed
         return self._latest[1]
 

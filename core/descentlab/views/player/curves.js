@@ -25,7 +25,10 @@ export class CurvesPanel extends Plot {
     this.ghost = ghost && ghost.id === spec.ghost ? ghost : null;
     this.#sheetState = "";
     this.seen = { epoch: -1, high: 0 };
-    this.cells = spec.series.map(() => [element("span", { class: "dl-value" }), element("span", { class: "dl-value" })]);
+    this.cells = spec.series.map(() => [
+      element("span", { class: "dl-value" }),
+      element("span", { class: "dl-value" }),
+    ]);
     const entry = (name, color, dash, ...cells) => {
       const swatch = element("i");
       swatch.style.borderTop = `3px ${BORDERS[dash]} ${this.palette.resolve(color)}`;
@@ -33,7 +36,9 @@ export class CurvesPanel extends Plot {
     };
     this.readout.replaceChildren(
       ...spec.series.map(({ name, color, dash, score }, i) => {
-        const scored = score ? [element("span", { class: "dl-name" }, score.label), this.cells[i][1]] : [];
+        const scored = score
+          ? [element("span", { class: "dl-name" }, score.label), this.cells[i][1]]
+          : [];
         return entry(name, color, dash, this.cells[i][0], ...scored);
       }),
     );
@@ -47,36 +52,52 @@ export class CurvesPanel extends Plot {
   }
 
   asGhost() {
-    return { id: this.spec.ghost, points: this.player.reel.curves[0], series: this.spec.series.slice(0, 2) };
+    return {
+      id: this.spec.ghost,
+      points: this.player.reel.curves[0],
+      series: this.spec.series.slice(0, 2),
+    };
   }
 
   /** The top follows what has been watched, in steps, so that the axis seldom moves. */
   #fitAxes() {
-    const { reel, watched } = this.player, { series, floor } = this.spec;
+    const { reel, watched } = this.player,
+      { series, floor } = this.spec;
     if (this.seen.edition !== reel.edition) {
       this.seen = { edition: reel.edition, epoch: -1, high: 0, low: floor ?? Infinity, start: 0 };
       for (const { lane, column } of series) {
         this.seen.start = Math.max(this.seen.start, reel.curves[lane][0]?.[column] || 0);
-        for (const point of reel.curves[lane]) if (point[column] > 0) this.seen.low = Math.min(this.seen.low, point[column]);
+        for (const point of reel.curves[lane])
+          if (point[column] > 0) this.seen.low = Math.min(this.seen.low, point[column]);
       }
     }
     const { seen } = this;
     for (const { lane, column } of series) {
-      const curve = reel.curves[lane], last = lastAtMost(curve, watched + 1e-4, epochOf);
+      const curve = reel.curves[lane],
+        last = lastAtMost(curve, watched + 1e-4, epochOf);
       for (let i = lastAtMost(curve, seen.epoch, epochOf) + 1; i <= last; i++) {
         if (Number.isFinite(curve[i][column])) seen.high = Math.max(seen.high, curve[i][column]);
       }
     }
     seen.epoch = watched;
     // In a race, a run that blows up leaves through the top rather than flatten the others.
-    const high = (reel.curves.length > 1 ? Math.min(seen.high, (this.log ? 30 : 2) * seen.start) : seen.high) || 1;
+    const high =
+      (reel.curves.length > 1
+        ? Math.min(seen.high, (this.log ? 30 : 2) * seen.start)
+        : seen.high) || 1;
     if (this.log) {
       const top = Math.ceil(2 * Math.log10(high) + 0.05) / 2;
-      const lowest = Math.max(Math.log10(Math.min(seen.low, high)), Math.log10(seen.start || high) - DECADES);
+      const lowest = Math.max(
+        Math.log10(Math.min(seen.low, high)),
+        Math.log10(seen.start || high) - DECADES,
+      );
       this.setHome(1, [Math.min(Math.floor(lowest - 0.02), Math.floor(top) - 1), top]);
     } else {
       const decade = 10 ** Math.floor(Math.log10(high));
-      this.setHome(1, [0, decade * [1, 1.5, 2.5, 4, 6, 8, 10, 15].find((step) => step * decade >= 1.02 * high)]);
+      this.setHome(1, [
+        0,
+        decade * [1, 1.5, 2.5, 4, 6, 8, 10, 15].find((step) => step * decade >= 1.02 * high),
+      ]);
     }
     const cutShort = reel.end?.status === "diverged" && reel.epochAt(reel.end.tick);
     this.setHome(0, [0, cutShort || reel.epochs]);
@@ -100,18 +121,36 @@ export class CurvesPanel extends Plot {
     };
     layer(() => {
       for (const series of this.spec.series.toReversed()) {
-        stroke(context, scales, reel.curves[series.lane], series, this.palette.resolve(series.color), 2.2);
+        stroke(
+          context,
+          scales,
+          reel.curves[series.lane],
+          series,
+          this.palette.resolve(series.color),
+          2.2,
+        );
       }
     });
     layer(() => this.#drawBackdrop(context, scales));
   }
 
   #drawBackdrop(context, scales) {
-    const { palette, spec, ghost } = this, { left, top, width, height } = this.box;
+    const { palette, spec, ghost } = this,
+      { left, top, width, height } = this.box;
     context.font = palette.font(12);
     context.fillStyle = palette.text;
     const rule = (x0, y0, x1, y1) =>
-      stroke(context, { x: (v) => v, y: (v) => v }, [[x0, y0], [x1, y1]], { column: 1, dash: "dot" }, palette.muted, 1.5);
+      stroke(
+        context,
+        { x: (v) => v, y: (v) => v },
+        [
+          [x0, y0],
+          [x1, y1],
+        ],
+        { column: 1, dash: "dot" },
+        palette.muted,
+        1.5,
+      );
     for (const epoch of spec.marks ?? []) rule(scales.x(epoch), top, scales.x(epoch), top + height);
     if (spec.floor) {
       rule(left, scales.y(spec.floor), left + width, scales.y(spec.floor));
@@ -121,16 +160,32 @@ export class CurvesPanel extends Plot {
     context.textAlign = "right";
     context.fillText("faint: the previous run", left + width - 6, top + 16 * palette.scale);
     context.globalAlpha = 0.28;
-    for (const series of ghost.series) stroke(context, scales, ghost.points, series, palette.resolve(series.color), 2);
+    for (const series of ghost.series)
+      stroke(context, scales, ghost.points, series, palette.resolve(series.color), 2);
   }
 
   paint(context, row, { frame, epoch }) {
     this.#fitAxes();
-    const scales = this.scales(), { density, height } = this;
+    const scales = this.scales(),
+      { density, height } = this;
     this.#drawSheet(scales);
     const copy = (from, to, layer) => {
-      const [x, wide] = [Math.max(0, Math.round(from)), Math.min(this.width, Math.round(to)) - Math.max(0, Math.round(from))];
-      if (wide > 0) context.drawImage(this.#sheet, x * density, layer * this.canvas.height, wide * density, this.canvas.height, x, 0, wide, height);
+      const [x, wide] = [
+        Math.max(0, Math.round(from)),
+        Math.min(this.width, Math.round(to)) - Math.max(0, Math.round(from)),
+      ];
+      if (wide > 0)
+        context.drawImage(
+          this.#sheet,
+          x * density,
+          layer * this.canvas.height,
+          wide * density,
+          this.canvas.height,
+          x,
+          0,
+          wide,
+          height,
+        );
     };
     if (this.ghost || this.spec.floor || this.spec.marks?.length) copy(0, this.width, 1);
     copy(0, scales.x(epoch), 0);
@@ -150,7 +205,8 @@ export class CurvesPanel extends Plot {
   }
 
   hover(context) {
-    const { reel, watched } = this.player, scales = this.scales();
+    const { reel, watched } = this.player,
+      scales = this.scales();
     if (!this.pointerInside) return null;
     const epoch = Math.min(scales.atX(this.pointer.x), watched);
     const found = this.spec.series.map(({ name, lane, column }) => {
@@ -166,18 +222,28 @@ export class CurvesPanel extends Plot {
   }
 
   summary() {
-    return [...this.readout.children].map((entry) => [...entry.children].map((part) => part.textContent).join(" ").trim()).join("; ");
+    return [...this.readout.children]
+      .map((entry) =>
+        [...entry.children]
+          .map((part) => part.textContent)
+          .join(" ")
+          .trim(),
+      )
+      .join("; ");
   }
 }
 
 /** Where many points fall in one column of pixels, only the highest and the lowest are drawn. */
 function stroke(context, scales, points, { column, dash }, color, lineWidth) {
   context.beginPath();
-  let at = -Infinity, low = 0, high = 0;
+  let at = -Infinity,
+    low = 0,
+    high = 0;
   const flush = () => high - low > 1 && (context.lineTo(at, low), context.lineTo(at, high));
   for (const point of points) {
     if (!Number.isFinite(point[column])) continue;
-    const x = scales.x(point[0]), y = scales.y(point[column]);
+    const x = scales.x(point[0]),
+      y = scales.y(point[column]);
     if (x - at < 1) [low, high] = [Math.min(low, y), Math.max(high, y)];
     else {
       flush();

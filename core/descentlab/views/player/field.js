@@ -7,7 +7,8 @@ import { gridLayers, judge, share } from "./forward.js";
 import { Plot } from "./plot.js";
 
 const SIDES = [12, 16, 22, 30, 40, 52, 68, 88, 120, 160];
-const MOVING_MS = 2.5, STILL_MS = 60; // for all fields together
+const MOVING_MS = 2.5,
+  STILL_MS = 60; // for all fields together
 const STRONGEST = 0.38; // opacity, so that the points stand out
 
 class ModelPlot extends Plot {
@@ -26,13 +27,17 @@ class ModelPlot extends Plot {
     if (state !== this.gridState) {
       this.gridState = state;
       this.layers = gridLayers(this.lane.sizes, this.spec, this.ranges, width, height);
-      this.verdict = { best: new Uint8Array(width * height), sure: new Float32Array(width * height) };
+      this.verdict = {
+        best: new Uint8Array(width * height),
+        sure: new Float32Array(width * height),
+      };
     }
     return this.layers;
   }
 
   summary(row) {
-    const { classes } = this.spec, score = row[this.lane.columns.train_score];
+    const { classes } = this.spec,
+      score = row[this.lane.columns.train_score];
     return classes.length
       ? `${classes.length} classes, and ${FORMS.percent(score)} of the training points are on the right side.`
       : `R² on the training points is ${FORMS.fixed(score)}.`;
@@ -47,7 +52,10 @@ export class FieldPanel extends ModelPlot {
   /** As fine a grid as there is time for: coarse while a large net plays, fine when it rests. */
   #chooseSide(products, moving) {
     const ms = (moving ? MOVING_MS : STILL_MS) / this.player.reel.show.lanes.length;
-    const affordable = Math.min(Math.sqrt(ms / (this.msAProduct * products)), this.box.width / (moving ? 5 : 2.5));
+    const affordable = Math.min(
+      Math.sqrt(ms / (this.msAProduct * products)),
+      this.box.width / (moving ? 5 : 2.5),
+    );
     if (!moving || this.side > 1.2 * affordable || this.side < 0.6 * affordable) {
       this.side = SIDES.findLast((side) => side <= affordable) ?? SIDES[0];
     }
@@ -55,27 +63,42 @@ export class FieldPanel extends ModelPlot {
   }
 
   paint(context, row, { moving }) {
-    const { spec, palette, bitmap, lane } = this, { focus } = this.player;
+    const { spec, palette, bitmap, lane } = this,
+      { focus } = this.player;
     const products = row.length - lane.columns.parameters + 8 * lane.sizes.reduce((a, b) => a + b);
-    const side = this.#chooseSide(products, moving), count = side * side;
-    const layers = this.grid(side, side), started = performance.now();
+    const side = this.#chooseSide(products, moving),
+      count = side * side;
+    const layers = this.grid(side, side),
+      started = performance.now();
     const scores = layers.run(lane, row);
-    this.msAProduct += 0.1 * (Math.min((performance.now() - started) / (count * products), 3 * this.msAProduct) - this.msAProduct);
+    this.msAProduct +=
+      0.1 *
+      (Math.min((performance.now() - started) / (count * products), 3 * this.msAProduct) -
+        this.msAProduct);
 
     bitmap.resize(side, side);
     const classes = focus ? 0 : spec.classes.length;
     if (focus) {
-      const values = layers.values[focus.layer].subarray(focus.unit * count, (focus.unit + 1) * count);
+      const values = layers.values[focus.layer].subarray(
+        focus.unit * count,
+        (focus.unit + 1) * count,
+      );
       const reach = values.reduce((most, value) => Math.max(most, Math.abs(value)), 1);
       for (let p = 0; p < count; p++) bitmap.setSigned(p, values[p] / reach, palette, 0.8);
     } else if (classes) {
       const { best, sure } = judge(scores, count, this.verdict.best, this.verdict.sure);
       for (let p = 0; p < count; p++) {
-        bitmap.set(p, palette.classRgb(best[p]), 0.04 + ((STRONGEST - 0.04) * (classes * sure[p] - 1)) / (classes - 1));
+        bitmap.set(
+          p,
+          palette.classRgb(best[p]),
+          0.04 + ((STRONGEST - 0.04) * (classes * sure[p] - 1)) / (classes - 1),
+        );
       }
     } else {
-      const [scale, offset] = spec.output, [middle, reach] = spec.values;
-      for (let p = 0; p < count; p++) bitmap.setSigned(p, (scores[p] * scale + offset - middle) / reach, palette, 0.7);
+      const [scale, offset] = spec.output,
+        [middle, reach] = spec.values;
+      for (let p = 0; p < count; p++)
+        bitmap.setSigned(p, (scores[p] * scale + offset - middle) / reach, palette, 0.7);
     }
     const { left, top, width, height } = this.box;
     // The grid's outer points lie on the axes, so half of each outer pixel is cut off.
@@ -86,50 +109,80 @@ export class FieldPanel extends ModelPlot {
 
   /** Joins the places on each cell's sides where two classes' scores are equal. */
   #drawBoundary(context, scores, side) {
-    const { best } = this.verdict, count = side * side, { left, top, width, height } = this.box;
-    const dx = width / (side - 1), dy = height / (side - 1), found = [];
+    const { best } = this.verdict,
+      count = side * side,
+      { left, top, width, height } = this.box;
+    const dx = width / (side - 1),
+      dy = height / (side - 1),
+      found = [];
     const cross = (p, q) => {
       if (best[p] === best[q]) return;
       const lead = (at) => scores[best[p] * count + at] - scores[best[q] * count + at];
-      const t = lead(p) / (lead(p) - lead(q)) || 0, along = q === p + 1;
-      found.push([left + ((p % side) + (along ? t : 0)) * dx, top + (Math.floor(p / side) + (along ? 0 : t)) * dy]);
+      const t = lead(p) / (lead(p) - lead(q)) || 0,
+        along = q === p + 1;
+      found.push([
+        left + ((p % side) + (along ? t : 0)) * dx,
+        top + (Math.floor(p / side) + (along ? 0 : t)) * dy,
+      ]);
     };
     context.beginPath();
     for (let p = 0; p < count - side; p++) {
       const k = best[p];
-      if (p % side === side - 1 || (k === best[p + 1] && k === best[p + side] && k === best[p + side + 1])) continue;
+      if (
+        p % side === side - 1 ||
+        (k === best[p + 1] && k === best[p + side] && k === best[p + side + 1])
+      )
+        continue;
       found.length = 0;
-      cross(p, p + 1), cross(p, p + side), cross(p + 1, p + side + 1), cross(p + side, p + side + 1);
-      const hub = found.length === 2 ? found.pop() : [0, 1].map((i) => found.reduce((sum, at) => sum + at[i], 0) / found.length);
-      for (const at of found) context.moveTo(...at), context.lineTo(...hub);
+      (cross(p, p + 1),
+        cross(p, p + side),
+        cross(p + 1, p + side + 1),
+        cross(p + side, p + side + 1));
+      const hub =
+        found.length === 2
+          ? found.pop()
+          : [0, 1].map((i) => found.reduce((sum, at) => sum + at[i], 0) / found.length);
+      for (const at of found) (context.moveTo(...at), context.lineTo(...hub));
     }
     Object.assign(context, { strokeStyle: this.palette.text, lineWidth: this.named ? 1 : 1.6 });
     context.stroke();
   }
 
   hover() {
-    if (!this.pointerInside || this.player.focus || this.chart.querySelector(".hovertext")) return null;
-    const { left, top, width, height } = this.box, { side, spec } = this;
+    if (!this.pointerInside || this.player.focus || this.chart.querySelector(".hovertext"))
+      return null;
+    const { left, top, width, height } = this.box,
+      { side, spec } = this;
     const cell = (share) => Math.round(share * (side - 1));
     const p = cell((this.pointer.y - top) / height) * side + cell((this.pointer.x - left) / width);
-    if (spec.classes.length) return `${spec.classes[this.verdict.best[p]]}: ${FORMS.percent(this.verdict.sure[p])}`;
+    if (spec.classes.length)
+      return `${spec.classes[this.verdict.best[p]]}: ${FORMS.percent(this.verdict.sure[p])}`;
     return `predicts ${number(this.layers.values.at(-1)[p] * spec.output[0] + spec.output[1], 3)}`;
   }
 }
 
 export class FitPanel extends ModelPlot {
   paint(context, row) {
-    const { spec, palette } = this, count = 240, { left, width } = this.box, { y } = this.scales();
+    const { spec, palette } = this,
+      count = 240,
+      { left, width } = this.box,
+      { y } = this.scales();
     const scores = this.grid(count, 1).run(this.lane, row);
-    const verdict = spec.classes.length && judge(scores, count, this.verdict.best, this.verdict.sure);
+    const verdict =
+      spec.classes.length && judge(scores, count, this.verdict.best, this.verdict.sure);
     this.clip(context);
     for (let k = 0; k < scores.length / count; k++) {
       context.beginPath();
       for (let p = 0; p < count; p++) {
-        const value = verdict ? share(scores, count, verdict, k, p) : scores[p] * spec.output[0] + spec.output[1];
+        const value = verdict
+          ? share(scores, count, verdict, k, p)
+          : scores[p] * spec.output[0] + spec.output[1];
         context.lineTo(left + (width * p) / (count - 1), y(value));
       }
-      Object.assign(context, { strokeStyle: palette.classColor(verdict ? k : this.laneIndex), lineWidth: 3.5 });
+      Object.assign(context, {
+        strokeStyle: palette.classColor(verdict ? k : this.laneIndex),
+        lineWidth: 3.5,
+      });
       context.stroke();
     }
   }

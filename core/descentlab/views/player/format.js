@@ -10,7 +10,9 @@ export function number(value, digits = 4) {
   const size = Math.abs(value);
   if (size === 0) return "0";
   if (size < 1e-3 || size >= 10 ** Math.max(digits, 5)) return value.toExponential(digits - 2);
-  return size < 1 ? value.toFixed(digits) : String(value.toFixed(Math.max(0, digits - Math.ceil(Math.log10(size)))));
+  return size < 1
+    ? value.toFixed(digits)
+    : String(value.toFixed(Math.max(0, digits - Math.ceil(Math.log10(size)))));
 }
 
 export const FORMS = {

@@ -1,6 +1,7 @@
 // The line to Python: one request at a time, asked again if no answer comes.
 
-const FIRST_WAIT = 2000, LONGEST_WAIT = 16000;
+const FIRST_WAIT = 2000,
+  LONGEST_WAIT = 16000;
 
 export class Line {
   #name = Math.random().toString(36).slice(2, 10);
@@ -31,7 +32,11 @@ export class Line {
     if (this.#waiting || (!need && told === this.#told)) return;
     this.#told = told;
     this.#waiting = this.#nextId();
-    this.send({ ...state, actions: this.actions, request: { id: this.#waiting, ...need, ...holdings, look: state.look } });
+    this.send({
+      ...state,
+      actions: this.actions,
+      request: { id: this.#waiting, ...need, ...holdings, look: state.look },
+    });
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
       this.#wait = Math.min(2 * this.#wait, LONGEST_WAIT);

@@ -3,7 +3,9 @@ import { element } from "./dom.js";
 import { Player } from "./player.js";
 
 function load(tag, attributes) {
-  return new Promise((onload, onerror) => document.head.append(element(tag, { ...attributes, onload, onerror })));
+  return new Promise((onload, onerror) =>
+    document.head.append(element(tag, { ...attributes, onload, onerror })),
+  );
 }
 
 const beside = (name) => new URL(name, import.meta.url).href;

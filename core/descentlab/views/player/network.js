@@ -17,21 +17,34 @@ export class NetworkPanel extends Panel {
     super.configure(spec);
     const { sizes } = this.lane;
     let at = this.lane.columns.parameters;
-    this.starts = sizes.slice(1).map((units, layer) => (at += units * (sizes[layer] + 1)) - units * (sizes[layer] + 1));
+    this.starts = sizes
+      .slice(1)
+      .map((units, layer) => (at += units * (sizes[layer] + 1)) - units * (sizes[layer] + 1));
     const side = Math.round(Math.max(6, Math.min(18, Math.sqrt(4e5 / (at - this.starts[0])))));
     this.grid = spec.extent?.length === 2 ? [side, side] : [spec.rows ? 0 : 2 * side, 1];
-    this.layers = spec.rows ? Layers.ofRows(sizes, spec.rows) : gridLayers(sizes, spec, spec.extent, ...this.grid);
+    this.layers = spec.rows
+      ? Layers.ofRows(sizes, spec.rows)
+      : gridLayers(sizes, spec, spec.extent, ...this.grid);
     this.grid[0] ||= this.layers.count;
     this.editor.configure();
     if (this.width) this.resized();
   }
 
   resized() {
-    const { context, spec, palette } = this, { sizes } = this.lane;
+    const { context, spec, palette } = this,
+      { sizes } = this.lane;
     context.font = palette.font(13);
-    const room = (labels) => (labels.length > 12 ? 4 : 10 + Math.max(...labels.map((label) => context.measureText(label).width)));
+    const room = (labels) =>
+      labels.length > 12
+        ? 4
+        : 10 + Math.max(...labels.map((label) => context.measureText(label).width));
     const [left, right, top] = [room(spec.inputs), room(spec.outputs), 32 * palette.scale];
-    this.diagram = new Diagram(sizes, { left, top, width: this.width - left - right, height: this.height - top - 4 });
+    this.diagram = new Diagram(sizes, {
+      left,
+      top,
+      width: this.width - left - right,
+      height: this.height - top - 4,
+    });
     this.editor.place(this.diagram);
   }
 
@@ -42,15 +55,25 @@ export class NetworkPanel extends Panel {
   unitName(column, unit) {
     if (column === 0) return this.spec.inputs[unit] ?? "bias";
     if (unit === this.lane.sizes[column]) return "bias";
-    return column === this.lane.sizes.length - 1 ? this.spec.outputs[unit] : `layer ${column}, unit ${unit + 1}`;
+    return column === this.lane.sizes.length - 1
+      ? this.spec.outputs[unit]
+      : `layer ${column}, unit ${unit + 1}`;
   }
 
   paint(context, row) {
     this.row = row;
-    this.diagram.matrices.forEach((box, layer) => (box ? this.#drawMatrix(context, row, layer, box) : this.#drawLines(context, row, layer)));
+    this.diagram.matrices.forEach((box, layer) =>
+      box ? this.#drawMatrix(context, row, layer, box) : this.#drawLines(context, row, layer),
+    );
     this.#fillTiles(row);
-    const { palette, spec } = this, sheet = this.tiles.flush(), last = this.diagram.columns.length - 1;
-    Object.assign(context, { font: palette.font(13), textBaseline: "middle", fillStyle: palette.text });
+    const { palette, spec } = this,
+      sheet = this.tiles.flush(),
+      last = this.diagram.columns.length - 1;
+    Object.assign(context, {
+      font: palette.font(13),
+      textBaseline: "middle",
+      fillStyle: palette.text,
+    });
     Object.assign(context, { strokeStyle: palette.muted, lineWidth: 1, globalAlpha: 1 });
     this.diagram.columns.forEach(({ units, tile, folded }, column) => {
       units.forEach(({ x, y }, unit) => {
@@ -68,24 +91,44 @@ export class NetworkPanel extends Panel {
   #drawTile(context, sheet, column, unit, x, y, size) {
     const [wide, tall] = this.grid;
     context.imageSmoothingEnabled = tall > 1 && size > wide;
-    context.drawImage(sheet, 0, (this.firstTile[column] + unit) * tall, wide, tall, x, y, size, size);
+    context.drawImage(
+      sheet,
+      0,
+      (this.firstTile[column] + unit) * tall,
+      wide,
+      tall,
+      x,
+      y,
+      size,
+      size,
+    );
   }
 
   #fillTiles(row) {
-    const { layers, tiles, palette, spec } = this, { count } = layers, { columns } = this.diagram;
-    const scores = layers.run(this.lane, row), verdict = spec.classes.length && judge(scores, count);
+    const { layers, tiles, palette, spec } = this,
+      { count } = layers,
+      { columns } = this.diagram;
+    const scores = layers.run(this.lane, row),
+      verdict = spec.classes.length && judge(scores, count);
     let total = 0;
     this.firstTile = columns.map(({ size }) => (total += size) - size);
     tiles.resize(this.grid[0], this.grid[1] * total);
     columns.forEach(({ size }, column) => {
-      const values = layers.values[column], isOutput = column === columns.length - 1;
+      const values = layers.values[column],
+        isOutput = column === columns.length - 1;
       for (let unit = 0; unit < size; unit++) {
-        const from = unit * count, to = (this.firstTile[column] + unit) * count;
+        const from = unit * count,
+          to = (this.firstTile[column] + unit) * count;
         let [reach, middle] = [1, 0];
-        if (isOutput && !verdict) [middle, reach] = [(spec.values[0] - spec.output[1]) / spec.output[0], spec.values[1] / spec.output[0]];
+        if (isOutput && !verdict)
+          [middle, reach] = [
+            (spec.values[0] - spec.output[1]) / spec.output[0],
+            spec.values[1] / spec.output[0],
+          ];
         else for (let p = 0; p < count; p++) reach = Math.max(reach, Math.abs(values[from + p]));
         for (let p = 0; p < count; p++) {
-          if (isOutput && verdict) tiles.set(to + p, palette.classRgb(unit), share(scores, count, verdict, unit, p));
+          if (isOutput && verdict)
+            tiles.set(to + p, palette.classRgb(unit), share(scores, count, verdict, unit, p));
           else tiles.setSigned(to + p, (values[from + p] - middle) / reach, palette);
         }
       }
@@ -93,15 +136,22 @@ export class NetworkPanel extends Panel {
   }
 
   #drawLines(context, row, layer) {
-    const { palette, diagram } = this, [inputs, units] = this.lane.sizes.slice(layer);
+    const { palette, diagram } = this,
+      [inputs, units] = this.lane.sizes.slice(layer);
     for (let unit = 0, at = this.starts[layer]; unit < units; unit++) {
       for (let source = 0; source <= inputs; source++) {
-        const weight = row[at++], color = weight < 0 ? palette.negative : palette.positive;
+        const weight = row[at++],
+          color = weight < 0 ? palette.negative : palette.positive;
         context.beginPath();
         if (source === inputs) {
           context.globalAlpha = 1;
           context.fillStyle = weight ? color : palette.muted;
-          context.arc(...diagram.biasDot(layer, unit), 1.6 + 0.55 * thickness(weight), 0, 2 * Math.PI);
+          context.arc(
+            ...diagram.biasDot(layer, unit),
+            1.6 + 0.55 * thickness(weight),
+            0,
+            2 * Math.PI,
+          );
           context.fill();
           continue;
         }
@@ -117,30 +167,46 @@ export class NetworkPanel extends Panel {
   }
 
   #drawMatrix(context, row, layer, { x, y, width, height }) {
-    const [inputs, units] = this.lane.sizes.slice(layer), bitmap = (this.matrices[layer] ??= new Bitmap());
+    const [inputs, units] = this.lane.sizes.slice(layer),
+      bitmap = (this.matrices[layer] ??= new Bitmap());
     const weights = row.subarray(this.starts[layer], this.starts[layer] + units * (inputs + 1));
     let squares = 0;
     for (let i = 0; i < weights.length; i++) squares += weights[i] * weights[i];
     const reach = 2.5 * Math.sqrt(squares / weights.length) || 1;
     bitmap.resize(inputs + 1, units);
     for (let i = 0; i < weights.length; i++) bitmap.setSigned(i, weights[i] / reach, this.palette);
-    Object.assign(context, { globalAlpha: 1, imageSmoothingEnabled: false, strokeStyle: this.palette.muted, lineWidth: 1 });
+    Object.assign(context, {
+      globalAlpha: 1,
+      imageSmoothingEnabled: false,
+      strokeStyle: this.palette.muted,
+      lineWidth: 1,
+    });
     context.drawImage(bitmap.flush(), x, y, width, height);
     context.strokeRect(x, y, width, height);
   }
 
   hover(context, row) {
-    const found = this.editor.isOpen ? null : this.diagram.at(this.pointer), { palette } = this;
-    const isUnit = found?.column !== undefined, name = isUnit && this.unitName(found.column, found.unit);
+    const found = this.editor.isOpen ? null : this.diagram.at(this.pointer),
+      { palette } = this;
+    const isUnit = found?.column !== undefined,
+      name = isUnit && this.unitName(found.column, found.unit);
     const inField = isUnit && this.grid[1] > 1;
-    this.#setFocus(inField && found.column < this.lane.sizes.length - 1 ? { layer: found.column, unit: found.unit, name } : null);
+    this.#setFocus(
+      inField && found.column < this.lane.sizes.length - 1
+        ? { layer: found.column, unit: found.unit, name }
+        : null,
+    );
     this.body.style.cursor = found && !isUnit && this.spec.canEdit ? "pointer" : "";
     if (!found) return null;
     Object.assign(context, { strokeStyle: palette.text, lineWidth: 2, fillStyle: palette.paper });
     if (isUnit) {
-      const { units, tile } = this.diagram.columns[found.column], { x, y } = units[found.unit];
+      const { units, tile } = this.diagram.columns[found.column],
+        { x, y } = units[found.unit];
       const size = inField ? tile : 140;
-      const [left, top] = [[x, this.width], [y, this.height]].map(([at, most]) => Math.max(1, Math.min(at - (size - tile) / 2, most - size - 1)));
+      const [left, top] = [
+        [x, this.width],
+        [y, this.height],
+      ].map(([at, most]) => Math.max(1, Math.min(at - (size - tile) / 2, most - size - 1)));
       context.fillRect(left, top, size, size);
       this.#drawTile(context, this.tiles.canvas, found.column, found.unit, left, top, size);
       context.strokeRect(left, top, size, size);
@@ -150,7 +216,10 @@ export class NetworkPanel extends Panel {
       const [x0, y0, x1, y1] = this.diagram.line(found.layer, found.unit, found.source);
       context.stroke(new Path2D(`M${x0} ${y0}L${x1} ${y1}`));
     }
-    const ends = [this.unitName(found.layer, found.source), this.unitName(found.layer + 1, found.unit)];
+    const ends = [
+      this.unitName(found.layer, found.source),
+      this.unitName(found.layer + 1, found.unit),
+    ];
     return `${ends.join(" → ")}\n${number(this.weight(row, found))}`;
   }
 
@@ -161,7 +230,9 @@ export class NetworkPanel extends Panel {
   }
 
   summary(row) {
-    const largest = row.subarray(this.starts[0]).reduce((most, weight) => Math.max(most, Math.abs(weight)), 0);
+    const largest = row
+      .subarray(this.starts[0])
+      .reduce((most, weight) => Math.max(most, Math.abs(weight)), 0);
     return `layers of ${this.lane.sizes.join(", ")} units; the largest weight is ${number(largest, 3)}.`;
   }
 

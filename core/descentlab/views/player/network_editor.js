@@ -7,11 +7,27 @@ export class NetworkEditor {
     this.counts = element("div", { class: "dl-counts" });
     this.from = select("From", [], "", () => this.#fill());
     this.to = select("To", [], "", () => this.#open({ ...this.#chosen, source: 0 }));
-    this.value = element("input", { type: "number", step: "any", min: -1e4, max: 1e4, required: "", "aria-label": "Weight" });
+    this.value = element("input", {
+      type: "number",
+      step: "any",
+      min: -1e4,
+      max: 1e4,
+      required: "",
+      "aria-label": "Weight",
+    });
     this.form = element(
       "form",
-      { class: "dl-form", hidden: "", onsubmit: (event) => this.#submit(event), onkeydown: ({ key }) => key === "Escape" && this.#close() },
-      this.from, "→", this.to, "=", this.value,
+      {
+        class: "dl-form",
+        hidden: "",
+        onsubmit: (event) => this.#submit(event),
+        onkeydown: ({ key }) => key === "Escape" && this.#close(),
+      },
+      this.from,
+      "→",
+      this.to,
+      "=",
+      this.value,
       element("button", { type: "submit" }, "Set"),
       button("✕", () => this.#close(), "Close"),
     );
@@ -45,13 +61,17 @@ export class NetworkEditor {
         button("− layer", () => this.#resize(this.#hidden.slice(0, -1))),
         button("+ layer", () => this.#resize([...this.#hidden, this.#hidden.at(-1) ?? 4])),
       ];
-      const wanted = [...(spec.canResize ? this.layerButtons : []), ...(spec.canEdit ? [this.opener] : [])];
+      const wanted = [
+        ...(spec.canResize ? this.layerButtons : []),
+        ...(spec.canEdit ? [this.opener] : []),
+      ];
       if (wanted.length !== tools.children.length) tools.replaceChildren(...wanted);
     }
     this.layerButtons[0].disabled = this.#hidden.length === 0;
     this.layerButtons[1].disabled = this.#hidden.length === spec.most[0];
     this.#hidden.forEach((units, layer) => {
-      const counter = this.counts.children[layer], [fewer, more] = counter.querySelectorAll("button");
+      const counter = this.counts.children[layer],
+        [fewer, more] = counter.querySelectorAll("button");
       counter.querySelector("span").textContent = units;
       if (fewer) [fewer.disabled, more.disabled] = [units === 1, units === spec.most[1]];
     });
@@ -60,7 +80,10 @@ export class NetworkEditor {
   #counter(layer) {
     const change = (by) => () => this.#resize(this.#hidden.with(layer, this.#hidden[layer] + by));
     if (!this.panel.spec.canResize) return element("div", {}, element("span"));
-    const [fewer, more] = [button("−", change(-1), `Fewer units in layer ${layer + 1}`), button("+", change(1), `More units in layer ${layer + 1}`)];
+    const [fewer, more] = [
+      button("−", change(-1), `Fewer units in layer ${layer + 1}`),
+      button("+", change(1), `More units in layer ${layer + 1}`),
+    ];
     return element("div", {}, fewer, element("span"), more);
   }
 
@@ -82,9 +105,13 @@ export class NetworkEditor {
   }
 
   #open({ layer, unit, source }) {
-    const { panel } = this, { sizes } = panel.lane;
-    const units = (column, count) => Array.from({ length: count }, (_, i) => [i, panel.unitName(column, i)]);
-    const targets = sizes.slice(1).flatMap((size, l) => units(l + 1, size).map(([i, name]) => [`${l} ${i}`, name]));
+    const { panel } = this,
+      { sizes } = panel.lane;
+    const units = (column, count) =>
+      Array.from({ length: count }, (_, i) => [i, panel.unitName(column, i)]);
+    const targets = sizes
+      .slice(1)
+      .flatMap((size, l) => units(l + 1, size).map(([i, name]) => [`${l} ${i}`, name]));
     setChoices(this.to, targets, `${layer} ${unit}`);
     setChoices(this.from, units(layer, sizes[layer] + 1), source);
     panel.player.command((playback) => playback.pause());
@@ -102,7 +129,10 @@ export class NetworkEditor {
   #submit(event) {
     event.preventDefault();
     const { layer, unit, source } = this.#chosen;
-    this.panel.player.actHere({ kind: "weight", edit: [layer, unit, source, this.value.valueAsNumber] });
+    this.panel.player.actHere({
+      kind: "weight",
+      edit: [layer, unit, source, this.value.valueAsNumber],
+    });
     this.#close();
   }
 

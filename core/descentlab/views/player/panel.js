@@ -24,12 +24,29 @@ export class Panel {
     this.note = element("div", { class: "dl-note" });
     this.save = button("PNG", () => savePicture(this), "Save as PNG");
     this.save.className = "dl-save";
-    const header = element("div", { class: "dl-header" }, this.title, this.options, this.tools, this.save);
-    this.node = element("div", { class: "dl-panel", role: "group" }, header, this.readout, this.body, this.note);
+    const header = element(
+      "div",
+      { class: "dl-header" },
+      this.title,
+      this.options,
+      this.tools,
+      this.save,
+    );
+    this.node = element(
+      "div",
+      { class: "dl-panel", role: "group" },
+      header,
+      this.readout,
+      this.body,
+      this.note,
+    );
 
     this.body.addEventListener("pointermove", (event) => this.#point(event));
     this.body.addEventListener("pointerdown", (event) => this.#point(event));
-    this.body.addEventListener("pointerleave", (event) => event.pointerType === "touch" || this.#point(null));
+    this.body.addEventListener(
+      "pointerleave",
+      (event) => event.pointerType === "touch" || this.#point(null),
+    );
     this.observer = new ResizeObserver(([{ contentRect }]) => this.#resize(contentRect));
     this.observer.observe(this.body);
   }
@@ -53,12 +70,15 @@ export class Panel {
     setText(this.note, spec.note ?? "");
     setAttribute(this.node, "aria-label", title);
     setAttribute(this.node, "data-kind", spec.kind);
-    const layout = (controls) => JSON.stringify(controls?.map(({ option, choices }) => [option, choices]));
+    const layout = (controls) =>
+      JSON.stringify(controls?.map(({ option, choices }) => [option, choices]));
     if (layout(earlier?.controls) !== layout(spec.controls)) {
       const usable = (spec.controls ?? []).filter(({ choices }) => this.player.line || !choices);
       this.options.replaceChildren(...usable.map((control) => this.#control(control)));
     }
-    this.options.querySelectorAll("select").forEach((menu, i) => (menu.value = spec.controls[i].value));
+    this.options
+      .querySelectorAll("select")
+      .forEach((menu, i) => (menu.value = spec.controls[i].value));
     this.#drawn = null;
     this.stale = true;
   }
@@ -66,7 +86,12 @@ export class Panel {
   #control({ option, label, value, choices }) {
     const set = (chosen) => this.player.setLook({ [option]: chosen });
     if (!choices) return checkbox(label, value, set);
-    return element("label", {}, label, select(label, [...choices.entries()], value, (index) => set(Number(index))));
+    return element(
+      "label",
+      {},
+      label,
+      select(label, [...choices.entries()], value, (index) => set(Number(index))),
+    );
   }
 
   placeOf(event) {
@@ -104,7 +129,8 @@ export class Panel {
     this.#drawn = moment;
     if (!this.width) return;
     this.stale = false;
-    const { context } = this, row = moment.frame.rows[this.laneIndex];
+    const { context } = this,
+      row = moment.frame.rows[this.laneIndex];
     context.setTransform(this.density, 0, 0, this.density, 0, 0);
     context.clearRect(0, 0, this.width, this.height);
     context.save();
@@ -114,7 +140,10 @@ export class Panel {
     if (!moment.moving || performance.now() > this.#summarised + 1000) {
       this.#summarised = performance.now();
       const summary = this.summary?.(row, moment) ?? this.readout.textContent;
-      this.canvas.setAttribute("aria-label", `${this.title.textContent} at epoch ${moment.epoch.toFixed(1)}: ${summary}`);
+      this.canvas.setAttribute(
+        "aria-label",
+        `${this.title.textContent} at epoch ${moment.epoch.toFixed(1)}: ${summary}`,
+      );
     }
   }
 
@@ -122,7 +151,8 @@ export class Panel {
     if (this.tip.hidden !== !text) this.tip.hidden = !text;
     if (!text) return;
     setText(this.tip, text);
-    const { x, y } = this.pointer, [leftward, upward] = [x > this.width / 2, y > this.height / 2];
+    const { x, y } = this.pointer,
+      [leftward, upward] = [x > this.width / 2, y > this.height / 2];
     this.tip.style.transform =
       `translate(${x + (leftward ? -12 : 12)}px, ${y + (upward ? -12 : 12)}px) ` +
       `translate(${leftward ? "-100%" : 0}, ${upward ? "-100%" : 0})`;

@@ -9,7 +9,9 @@ export class PathPanel extends Plot {
   }
 
   paint(context, row, { frame }) {
-    const { reel } = this.player, { x, y } = this.scales(), last = reel.indexAt(frame.tick);
+    const { reel } = this.player,
+      { x, y } = this.scales(),
+      last = reel.indexAt(frame.tick);
     this.clip(context);
     frame.rows.forEach((_, lane) => {
       context.fillStyle = context.strokeStyle = this.palette.classColor(lane);
@@ -29,7 +31,11 @@ export class PathPanel extends Plot {
   }
 
   summary(row, { frame }) {
-    const places = frame.rows.map((_, lane) => this.#place(frame.rows, lane).map((value) => number(value)).join(", "));
+    const places = frame.rows.map((_, lane) =>
+      this.#place(frame.rows, lane)
+        .map((value) => number(value))
+        .join(", "),
+    );
     return `the path has reached ${places.join("; ")}.`;
   }
 }

@@ -5,7 +5,8 @@ const SCALE = 2;
 
 export async function savePicture(panel) {
   const { palette, width, height, node } = panel;
-  const origin = node.getBoundingClientRect(), body = panel.body.getBoundingClientRect();
+  const origin = node.getBoundingClientRect(),
+    body = panel.body.getBoundingClientRect();
   const canvas = element("canvas", { width: origin.width * SCALE, height: origin.height * SCALE });
   const context = canvas.getContext("2d");
   context.scale(SCALE, SCALE);
@@ -28,7 +29,12 @@ export async function savePicture(panel) {
   context.fillText(panel.note.textContent, body.left, (body.bottom + origin.bottom) / 2, width);
 
   if (panel.plotted) {
-    const src = await panel.library.toImage(panel.chart, { format: "png", width, height, scale: SCALE });
+    const src = await panel.library.toImage(panel.chart, {
+      format: "png",
+      width,
+      height,
+      scale: SCALE,
+    });
     const axes = element("img", { src });
     await axes.decode();
     context.drawImage(axes, body.left, body.top, width, height);

@@ -23,7 +23,10 @@ export class Player {
   constructor(parent, plotly, send) {
     this.plotly = plotly;
     this.line = send && new Line(send, () => this.wake());
-    this.transport = new Transport((change) => this.command(change), (speed) => this.#setSpeed(speed));
+    this.transport = new Transport(
+      (change) => this.command(change),
+      (speed) => this.#setSpeed(speed),
+    );
     this.stage = new Stage(this);
     this.tabs = element("div", { class: "dl-tabs", role: "group", "aria-label": "Views" });
     this.branch = button("Continue from here", () => this.actHere({ kind: "continue" }));
@@ -32,7 +35,8 @@ export class Player {
     this.remedy = button("", () => this.act({ kind: "remedy", fields: this.finding.fields }));
     this.footer = element("div", { class: "dl-finding" }, this.sentence, this.remedy);
     this.root = element(
-      "div", { class: "dl-player", "data-testid": "player" },
+      "div",
+      { class: "dl-player", "data-testid": "player" },
       this.transport.node,
       element("div", { class: "dl-views" }, this.tabs, this.branch),
       this.stage.node,
@@ -42,7 +46,10 @@ export class Player {
     const { signal } = this.#stop;
     document.addEventListener("keydown", (event) => this.transport.key(event), { signal });
     // The style sheet gives colour and size a transition, so that a change of theme is heard.
-    this.root.addEventListener("transitionend", ({ target }) => target === this.root && this.#retheme());
+    this.root.addEventListener(
+      "transitionend",
+      ({ target }) => target === this.root && this.#retheme(),
+    );
   }
 
   receive(bytes) {
@@ -74,7 +81,8 @@ export class Player {
   }
 
   #open(batch) {
-    const show = this.parts.get(batch.show), earlier = this.reel;
+    const show = this.parts.get(batch.show),
+      earlier = this.reel;
     for (const lane of show.lanes) {
       lane.activations = lane.tables.map((key) => this.parts.get(key));
       for (const activation of lane.activations) activation.table ??= unpack(activation.values);
@@ -105,10 +113,13 @@ export class Player {
   }
 
   #drawTabs(asked) {
-    const { views } = this.reel.show, names = Object.keys(views);
+    const { views } = this.reel.show,
+      names = Object.keys(views);
     if (this.tabs.dataset.views !== String(names)) {
       this.tabs.dataset.views = names;
-      this.tabs.replaceChildren(...names.map((view) => button(views[view], () => this.setLook({ view }))));
+      this.tabs.replaceChildren(
+        ...names.map((view) => button(views[view], () => this.setLook({ view }))),
+      );
     }
     const shown = names.includes(asked) ? asked : names[0];
     names.forEach((view, i) => setAttribute(this.tabs.children[i], "aria-pressed", view === shown));

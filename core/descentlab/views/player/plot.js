@@ -25,11 +25,17 @@ export class Plot extends Panel {
   /** Where the axes are, in pixels. */
   get box() {
     const { l, r, t, b } = this.#margin;
-    return { left: l, top: t, width: Math.max(1, this.width - l - r), height: Math.max(1, this.height - t - b) };
+    return {
+      left: l,
+      top: t,
+      width: Math.max(1, this.width - l - r),
+      height: Math.max(1, this.height - t - b),
+    };
   }
 
   get #margin() {
-    const { l, r, t, b } = this.spec.figure.layout.margin, grown = (size) => Math.round(size * this.palette.scale);
+    const { l, r, t, b } = this.spec.figure.layout.margin,
+      grown = (size) => Math.round(size * this.palette.scale);
     return { l: grown(l), r: grown(r), t: grown(t), b: grown(b), autoexpand: false };
   }
 
@@ -61,7 +67,8 @@ export class Plot extends Panel {
 
   /** Functions between values and pixels. */
   scales() {
-    const { left, top, width, height } = this.box, [[x0, x1], [y0, y1]] = this.ranges;
+    const { left, top, width, height } = this.box,
+      [[x0, x1], [y0, y1]] = this.ranges;
     const clamp = (pixel) => Math.max(-1e5, Math.min(1e5, pixel));
     const lift = this.log ? (value) => Math.log10(Math.max(value, 1e-40)) : (value) => value;
     return {
@@ -73,7 +80,8 @@ export class Plot extends Panel {
   }
 
   get pointerInside() {
-    const { left, top, width, height } = this.box, { x, y } = this.pointer;
+    const { left, top, width, height } = this.box,
+      { x, y } = this.pointer;
     return x >= left && x <= left + width && y >= top && y <= top + height;
   }
 
@@ -93,15 +101,37 @@ export class Plot extends Panel {
     this.#queued = false;
     const { palette, width, height, ranges, log, spec } = this;
     const state = JSON.stringify([width, height, ranges, log, palette.text, palette.scale]);
-    const figure = spec.figure === this.plotted?.figure ? this.plotted.text : JSON.stringify(spec.figure);
-    if (!width || !this.node.isConnected || (state === this.plotted?.state && figure === this.plotted.text)) return;
+    const figure =
+      spec.figure === this.plotted?.figure ? this.plotted.text : JSON.stringify(spec.figure);
+    if (
+      !width ||
+      !this.node.isConnected ||
+      (state === this.plotted?.state && figure === this.plotted.text)
+    )
+      return;
     const first = !this.plotted;
     this.plotted = { state, figure: spec.figure, text: figure };
     const { data, layout } = JSON.parse(figure.replaceAll(palette.ink, palette.text));
-    Object.assign(layout, { width, height, margin: this.#margin, dragmode: TOUCH ? false : "zoom" });
-    Object.assign(layout.font, { family: palette.fontFamily, size: layout.font.size * palette.scale });
-    AXES.forEach((axis, i) => Object.assign(layout[axis], { range: [...ranges[i]], autorange: false }));
-    if (log) Object.assign(layout.yaxis, { type: "log", dtick: Math.ceil((ranges[1][1] - ranges[1][0]) / 6) });
+    for (const { marker, x } of data)
+      if (x?.bdata && marker && spec.extent) marker.size *= Math.min(1, 0.4 + height / 750);
+    Object.assign(layout, {
+      width,
+      height,
+      margin: this.#margin,
+      dragmode: TOUCH ? false : "zoom",
+    });
+    Object.assign(layout.font, {
+      family: palette.fontFamily,
+      size: layout.font.size * palette.scale,
+    });
+    AXES.forEach((axis, i) =>
+      Object.assign(layout[axis], { range: [...ranges[i]], autorange: false }),
+    );
+    if (log)
+      Object.assign(layout.yaxis, {
+        type: "log",
+        dtick: Math.ceil((ranges[1][1] - ranges[1][0]) / 6),
+      });
     if (log && this.zoom[1]) delete layout.yaxis.dtick;
     this.library.react(this.chart, data, layout, CONFIG);
     if (first) this.#listen();
@@ -111,7 +141,8 @@ export class Plot extends Panel {
     const zoomed = (change) => {
       AXES.forEach((axis, i) => {
         const ends = [0, 1].map((end) => change[`${axis}.range[${end}]`]);
-        if (ends.some((end) => end !== undefined)) this.zoom[i] = ends.map((end, k) => end ?? this.ranges[i][k]);
+        if (ends.some((end) => end !== undefined))
+          this.zoom[i] = ends.map((end, k) => end ?? this.ranges[i][k]);
       });
       this.redraw();
     };

@@ -6,7 +6,8 @@ const MEASURED = 6; // the epoch, two losses, two scores and the objective
 
 /** The index of the last item whose key is at most `value`, or -1. */
 export function lastAtMost(items, value, key) {
-  let low = -1, high = items.length;
+  let low = -1,
+    high = items.length;
   while (high - low > 1) {
     const middle = (low + high) >> 1;
     if (key(items[middle]) <= value) low = middle;
@@ -47,7 +48,8 @@ export class Reel {
   }
 
   nearest(tick) {
-    const index = this.indexAt(tick), [before, after] = [this.frames[index], this.frames[index + 1]];
+    const index = this.indexAt(tick),
+      [before, after] = [this.frames[index], this.frames[index + 1]];
     return !before || (after && after.tick - tick < tick - before.tick) ? after : before;
   }
 
@@ -65,7 +67,13 @@ export class Reel {
 
   #between(value, from, to) {
     const knots = this.show.knots;
-    let index = Math.max(0, Math.min(lastAtMost(knots, value, (k) => k[from]), knots.length - 2));
+    let index = Math.max(
+      0,
+      Math.min(
+        lastAtMost(knots, value, (k) => k[from]),
+        knots.length - 2,
+      ),
+    );
     while (index > 0 && knots[index][0] === knots[index + 1][0]) index--;
     const [a, b] = [knots[index], knots[index + 1]];
     return a[to] + ((value - a[from]) * (b[to] - a[to])) / (b[from] - a[from]);
@@ -79,7 +87,8 @@ export class Reel {
   }
 
   add(batch, playhead) {
-    const { lanes } = this.show, width = lanes.at(-1).span[1];
+    const { lanes } = this.show,
+      width = lanes.at(-1).span[1];
     let at = 0;
     for (const tick of batch.ticks) {
       const numbers = batch.numbers.slice(at, (at += width));
@@ -94,7 +103,8 @@ export class Reel {
       for (let i = 0; i < count; i++) {
         insert(this.curves[index], batch.numbers.slice(at, (at += MEASURED)), epochOf, () => false);
       }
-      if (first <= this.records[index]) this.records[index] = Math.max(this.records[index], first + count);
+      if (first <= this.records[index])
+        this.records[index] = Math.max(this.records[index], first + count);
     });
     this.findings = batch.findings;
     this.end = batch.end ?? this.end;
@@ -106,16 +116,22 @@ export class Reel {
   #thin(most, playhead) {
     const spared = 2 * this.show.rate + 2;
     if (this.frames.length > most + spared) {
-      const here = this.indexAt(playhead), gap = this.frames.at(-1).tick / (most / 2);
+      const here = this.indexAt(playhead),
+        gap = this.frames.at(-1).tick / (most / 2);
       let kept = -Infinity;
       this.frames = this.frames.filter(({ tick }, index, all) => {
-        const keep = tick - kept >= gap || (index >= here && index < here + spared) || index === all.length - 1;
+        const keep =
+          tick - kept >= gap ||
+          (index >= here && index < here + spared) ||
+          index === all.length - 1;
         if (keep) kept = tick;
         return keep;
       });
     }
     this.curves = this.curves.map((curve) =>
-      curve.length < 16000 ? curve : curve.filter(([epoch], i) => i % 2 === 0 || Number.isInteger(epoch)),
+      curve.length < 16000
+        ? curve
+        : curve.filter(([epoch], i) => i % 2 === 0 || Number.isInteger(epoch)),
     );
   }
 }

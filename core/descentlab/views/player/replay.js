@@ -7,7 +7,9 @@ export function replay(parent, encoded) {
   const looks = batches.map((bytes) => readBatch(bytes).look);
   const player = new Player(parent, Promise.resolve(window.Plotly));
   player.onLook = ({ view, truth }) =>
-    player.receive(batches[looks.findLastIndex((look) => look.view === view && look.truth === truth)]);
+    player.receive(
+      batches[looks.findLastIndex((look) => look.view === view && look.truth === truth)],
+    );
   for (const bytes of batches) player.receive(bytes);
   player.setLook({});
 }

@@ -27,7 +27,10 @@ const KINDS = {
 
 export class Stage {
   panels = new Map();
-  places = { main: element("div", { class: "dl-main" }), side: element("div", { class: "dl-side" }) };
+  places = {
+    main: element("div", { class: "dl-main" }),
+    side: element("div", { class: "dl-side" }),
+  };
   node = element("div", { class: "dl-stage" }, this.places.main, this.places.side);
 
   constructor(player) {
@@ -35,9 +38,11 @@ export class Stage {
   }
 
   arrange(wanted, newRun) {
-    const kept = new Map(), nodes = { main: [], side: [] };
+    const kept = new Map(),
+      nodes = { main: [], side: [] };
     for (const { part, place, lane, named } of wanted) {
-      const spec = this.player.parts.get(part), id = `${spec.kind} ${spec.title} ${lane} ${named}`;
+      const spec = this.player.parts.get(part),
+        id = `${spec.kind} ${spec.title} ${lane} ${named}`;
       const panel = this.panels.get(id) ?? new KINDS[spec.kind](this.player, lane, named);
       if (panel.spec !== spec || newRun) panel.configure(spec);
       kept.set(id, panel);
@@ -46,10 +51,17 @@ export class Stage {
     for (const [id, panel] of this.panels) if (!kept.has(id)) panel.destroy();
     this.panels = kept;
     for (const [place, holder] of Object.entries(this.places)) {
-      nodes[place].forEach((node, i) => holder.children[i] === node || holder.insertBefore(node, holder.children[i] ?? null));
+      nodes[place].forEach(
+        (node, i) =>
+          holder.children[i] === node || holder.insertBefore(node, holder.children[i] ?? null),
+      );
       setAttribute(holder, "data-count", nodes[place].length);
     }
-    setAttribute(this.node, "data-race", wanted.some(({ named }) => named));
+    setAttribute(
+      this.node,
+      "data-race",
+      wanted.some(({ named }) => named),
+    );
   }
 
   reconfigure() {

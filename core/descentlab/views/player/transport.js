@@ -3,9 +3,11 @@ import { button, element, select, setAttribute, setChoices, setText } from "./do
 import { whole } from "./format.js";
 
 const SPEEDS = [1e-4, 1e-3, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000];
-const TYPING = "textarea, select, input:not([type=range], [type=checkbox], [type=radio]), [role=listbox], [role=menu], [role=grid], [role=dialog]";
+const TYPING =
+  "textarea, select, input:not([type=range], [type=checkbox], [type=radio]), [role=listbox], [role=menu], [role=grid], [role=dialog]";
 const PRESSED_BY_SPACE = "button, summary, [type=checkbox], [type=radio]";
-const MOVED_BY_ARROWS = "[type=range], [role=slider], [type=radio], [role=radio], [role=tab], canvas";
+const MOVED_BY_ARROWS =
+  "[type=range], [role=slider], [type=radio], [role=radio], [role=tab], canvas";
 
 export class Transport {
   /** `command` runs a function on the current playback. */
@@ -15,7 +17,10 @@ export class Transport {
     this.play.className = "dl-play";
     const restart = button("↺", () => command((p) => (p.seek(0), p.play())), "Restart");
     this.timeline = element("input", {
-      type: "range", min: 0, step: 1, "aria-label": "Timeline",
+      type: "range",
+      min: 0,
+      step: 1,
+      "aria-label": "Timeline",
       oninput: () => command((p) => p.seek(this.timeline.valueAsNumber)),
       onpointerdown: () => command((p) => (p.pause(), (p.dragging = true))),
       onpointerup: () => command((p) => (p.dragging = false)),
@@ -24,11 +29,15 @@ export class Transport {
     this.clock = element("span", { class: "dl-clock" });
     this.speed = select("Speed", [], "", (value) => setSpeed(Number(value) || value));
     this.node = element(
-      "div", { class: "dl-transport" },
-      restart, this.play,
+      "div",
+      { class: "dl-transport" },
+      restart,
+      this.play,
       button("+1 update", () => command((p) => p.stepUpdate(1)), "+1 update (→; ← goes back)"),
       button("+1 epoch", () => command((p) => p.stepEpoch(1)), "+1 epoch (Shift and →)"),
-      this.timeline, this.clock, this.speed,
+      this.timeline,
+      this.clock,
+      this.speed,
     );
   }
 
@@ -37,7 +46,9 @@ export class Transport {
     const speeds = new Set(SPEEDS.filter((epochs) => epochs * updates >= 0.9));
     if (typeof speed === "number") speeds.add(speed);
     const label = (epochs) =>
-      epochs < 1 ? `${Number((epochs * updates).toPrecision(2))} updates/s` : `${whole(epochs)} epochs/s`;
+      epochs < 1
+        ? `${Number((epochs * updates).toPrecision(2))} updates/s`
+        : `${whole(epochs)} epochs/s`;
     const choices = [...speeds].sort((a, b) => a - b).map((epochs) => [epochs, label(epochs)]);
     setChoices(this.speed, [["auto", "Speed: auto"], ...choices, ["max", "max"]], speed);
     this.timeline.max = reel.ticks;
@@ -49,7 +60,12 @@ export class Transport {
     setAttribute(this.play, "aria-label", playing ? "Pause" : "Play");
     setAttribute(this.play, "title", playing ? "Pause (space)" : "Play (space)");
     const shown = epoch.toFixed(this.decimals);
-    setText(this.clock, reel.show.lanes.length > 1 ? `epoch ${shown}` : `epoch ${shown} · update ${whole(frame.tick)}`);
+    setText(
+      this.clock,
+      reel.show.lanes.length > 1
+        ? `epoch ${shown}`
+        : `epoch ${shown} · update ${whole(frame.tick)}`,
+    );
     if (!dragging) this.timeline.value = playing ? frame.tick : position;
     if (!playing) setAttribute(this.timeline, "aria-valuetext", `epoch ${shown} of ${reel.epochs}`);
   }

@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench
+
+run: .venv/installed
+	$(BIN)/descentlab $(ARGS)
+
+test: .venv/installed-test
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+lint: .venv/installed-lint node_modules/.package-lock.json
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npx eslint --config .ci/eslint.config.js core pages benchmarks
+	npx prettier --check '{core,pages,benchmarks}/**/*.{js,css}'
+
+bench: .venv/installed-test .venv/installed-torch
+	$(BIN)/python -m benchmarks $(ARGS)
+
+.venv/installed: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -r requirements.txt
+	@touch $@
+
+.venv/installed-%: .venv/installed
+	$(BIN)/pip install --quiet -e '.[$*]'
+	@touch $@
+
+node_modules/.package-lock.json: package.json
+	npm install --no-package-lock --no-audit --no-fund
+	@touch $@

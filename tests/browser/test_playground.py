@@ -1,0 +1,276 @@
+import json
+import re
+from urllib.parse import parse_qsl, urlsplit
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from descentlab import Experiment, Run
+from descentlab.sharing.links import from_query
+from tests.driver import PHONE, PLAYER, choose, nudge, shown, wait_for_new_run, wait_for_status
+
+
+def linked(page):
+    query = dict(parse_qsl(urlsplit(page.url).query, keep_blank_values=True))
+    return from_query({k: v for k, v in query.items() if k not in ("speed", "view", "present")})
+
+
+def training_loss(page):
+    return float(page.locator('[data-kind="curves"] .dl-value').first.inner_text())
+
+
+def loss_after(experiment, updates):
+    run = Run(experiment)
+    run.advance(updates)
+    return run.metrics["train_loss"]
+
+
+def at_update(page, update):
+    expect(page.locator(".dl-clock")).to_contain_text(f"update {update:,}", timeout=30_000)
+
+
+def changing(page, action):
+    old = shown(page, "run")
+    action()
+    wait_for_new_run(page, old)
+
+
+def test_opens_on_moons_already_training_and_fits_a_laptop(visit):
+    page = visit()
+    wait_for_status(page, "playing")
+    assert linked(page) == Experiment(dataset="moons")
+    page.wait_for_function(f"Number(document.querySelector('{PLAYER}').dataset.epoch) > 5")
+    box = page.locator(PLAYER).bounding_box()
+    assert box["y"] + box["height"] <= 768
+
+
+def test_a_slider_retrains_and_the_address_and_back_button_follow(visit):
+    page = visit("/?speed=max")
+    wait_for_status(page, "finished")
+    first = shown(page, "run")
+    changing(page, lambda: nudge(page, "Learning rate"))
+    wait_for_status(page, "finished")
+    assert linked(page) == Experiment(learning_rate=0.05)
+    assert training_loss(page) == pytest.approx(loss_after(linked(page), 10**9), abs=1e-4)
+
+    elsewhere = visit(page.url)
+    wait_for_status(elsewhere, "finished")
+    assert (shown(elsewhere, "run"), training_loss(elsewhere)) == (
+        shown(page, "run"),
+        training_loss(page),
+    )
+    changing(page, page.go_back)
+    assert shown(page, "run") == first
+    expect(page.get_by_role("slider", name="Learning rate")).to_have_attribute(
+        "aria-valuetext", "0.03"
+    )
+
+
+def test_keys_buttons_and_timeline_reach_exact_updates(visit):
+    page = visit("/?speed=max&optimizer=adam&dropout=0.1")
+    wait_for_status(page, "finished")
+    experiment = linked(page)
+    page.keyboard.press("ArrowLeft")
+    at_update(page, 5999)
+    assert shown(page, "status") == "paused"
+    page.get_by_label("Timeline").fill("47")
+    at_update(page, 47)
+    assert training_loss(page) == pytest.approx(loss_after(experiment, 47), abs=1e-4)
+    page.get_by_role("button", name="+1 update").click()
+    at_update(page, 48)
+    page.get_by_role("button", name="+1 epoch").click()
+    at_update(page, 60)
+    assert training_loss(page) == pytest.approx(loss_after(experiment, 60), abs=1e-4)
+    page.get_by_label("Speed").select_option("0.1")
+    page.get_by_role("slider", name="Noise").focus()
+    page.keyboard.press(" ")
+    wait_for_status(page, "playing")
+    at_update(page, 62)
+    page.wait_for_url("**speed=0.1*")
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "dataset=blobs&classes=3&features=x1,x2,x1*x2&standardize=true",
+        "dataset=moons&activation=gelu,relu&features=x2,sin(x1),x1^2&epochs=30",
+    ],
+)
+def test_the_painted_field_is_numpys_prediction(visit, query):
+    page = visit(f"/?{query}&speed=max")
+    wait_for_status(page, "finished")
+    page.wait_for_selector('[data-testid="field"] .main-svg')
+    places, colors = page.get_by_test_id("field").evaluate(
+        """panel => {
+          const { xaxis, yaxis } = panel.querySelector('.dl-chart')._fullLayout;
+          const context = panel.querySelector('canvas').getContext('2d'), places = [], colors = [];
+          for (let x = 5; x < xaxis._length; x += 23) for (let y = 5; y < yaxis._length; y += 23) {
+            places.push([xaxis.p2d(x + 0.5), yaxis.p2d(y + 0.5)]);
+            colors.push([...context.getImageData(xaxis._offset + x, yaxis._offset + y, 1, 1).data]);
+          }
+          return [places, colors];
+        }"""
+    )
+    run = Run(linked(page))
+    run.finish()
+    chances, colors = run.predict_proba(places), np.array(colors)
+    palette = np.array([[0x2B, 0x87, 0xD1], [0xE6, 0x9F, 0x00], [0x00, 0x9E, 0x73]])
+    painted = np.abs(colors[:, None, :3] - palette).sum(axis=2).argmin(axis=1)
+    clear = chances.max(axis=1) > 0.8
+    assert clear.mean() > 0.6
+    assert (painted == chances.argmax(axis=1))[clear].all()
+    assert np.corrcoef(colors[clear, 3], chances.max(axis=1)[clear])[0, 1] > 0.95
+
+
+def test_zoom_and_hover_survive_frames_and_a_new_run(visit):
+    page = visit("/?speed=3")
+    chart = page.locator('[data-testid="field"] .dl-chart')
+    page.wait_for_selector('[data-testid="field"] .point')
+    box, ranges = chart.bounding_box(), "chart => chart.layout.xaxis.range"
+    whole = chart.evaluate(ranges)
+    page.mouse.move(box["x"] + 150, box["y"] + 120)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 380, box["y"] + 380, steps=4)
+    page.mouse.up()
+    page.wait_for_timeout(400)
+    zoomed = chart.evaluate(ranges)
+    assert whole[0] < zoomed[0] < zoomed[1] < whole[1]
+    changing(page, lambda: nudge(page, "Learning rate"))
+    page.locator('[data-kind="curves"] .dl-body').hover(position={"x": 64, "y": 200})
+    page.wait_for_timeout(700)
+    assert chart.evaluate(ranges) == zoomed
+    expect(page.locator('[data-kind="curves"] .dl-tip')).to_contain_text("training: 0.")
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ("learning_rate=-1", "learning_rate must be a number from 1e-12 to 1,000 (got '-1')"),
+        ("speed=fast", "speed must be max, or epochs a second"),
+        ("dataset=iris&features=**a**", "(got '**a**')"),
+    ],
+)
+def test_a_bad_link_names_the_field_and_its_range(visit, query, message):
+    page = visit(f"/?{query}")
+    expect(page.get_by_test_id("stAlert")).to_contain_text(message, timeout=30_000)
+    page.get_by_role("button", name="Start afresh").click()
+    wait_for_status(page, "playing")
+
+
+def test_a_diverged_run_says_so_and_its_remedy_works(visit):
+    page = visit("/?dataset=linear&learning_rate=5&speed=max")
+    wait_for_status(page, "diverged")
+    text = page.locator(PLAYER).inner_text()
+    assert "Diverged after update 10" in text
+    assert "NaN" not in text and "Infinity" not in text
+    page.get_by_role("button", name="Try learning rate").click()
+    wait_for_status(page, "finished")
+    assert linked(page).learning_rate < 1
+
+
+def test_a_preset_shows_ours_beside_the_published_values(visit):
+    page = visit("/?preset=moons-from-scratch&speed=max")
+    wait_for_status(page, "finished")
+    lines = page.locator('[data-kind="published"] tbody tr').all_inner_texts()
+    table = np.array([line.split() for line in lines], dtype=float)
+    assert table[:14, 2] == pytest.approx(table[:14, 1], abs=2e-6)
+    expect(page.get_by_role("slider", name="Epochs")).to_have_attribute("aria-valuetext", "2,000")
+
+
+def test_clicks_add_and_remove_points(visit):
+    page = visit("/?speed=max&samples=20&epochs=20")
+    wait_for_status(page, "finished")
+    field = page.get_by_test_id("field")
+
+    def click():
+        field.locator(".dl-brush").click(position={"x": 200, "y": 200})
+
+    field.get_by_role("combobox").select_option(label="Add class 1")
+    changing(page, click)
+    assert [point[2] for point in linked(page).added] == [1]
+    field.get_by_role("combobox").select_option(label="Remove")
+    changing(page, click)
+    assert linked(page) == Experiment(samples=20, epochs=20)
+
+
+def test_an_edited_weight_and_new_settings_go_on_from_there_and_survive_in_the_link(visit):
+    page = visit("/?speed=max&view=network&hidden=3&epochs=20")
+    wait_for_status(page, "finished")
+    changing(page, page.get_by_role("button", name="More units in layer 1").click)
+    wait_for_status(page, "finished")
+    page.get_by_label("Timeline").fill("100")
+    at_update(page, 100)
+    page.get_by_role("button", name="Edit a weight").click()
+    page.get_by_label("Weight", exact=True).fill("-7")
+    changing(page, lambda: page.keyboard.press("Enter"))
+    at_update(page, 100)
+    assert shown(page, "status") == "paused"
+    changing(page, lambda: nudge(page, "Learning rate"))
+    wait_for_status(page, "finished")
+
+    change = {"step": 100, "settings": {"learning_rate": 0.05}, "weights": [[0, 0, 0, -7]]}
+    wanted = Experiment(hidden=(4,), epochs=20, changes=json.dumps([change]))
+    assert linked(page) == wanted
+    assert training_loss(page) == pytest.approx(loss_after(wanted, 10**9), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    "dataset", ["Digits", "Linear, known weights", "Curve", "Cat, chicken, dog"]
+)
+def test_every_view_draws_and_none_changes_the_run(visit, dataset):
+    page = visit("/?speed=max")
+    wait_for_status(page, "finished")
+    changing(page, lambda: choose(page, "Dataset", dataset))
+    wait_for_status(page, "finished")
+    before = shown(page, "run"), shown(page, "epoch")
+    for tab in page.locator(".dl-tabs button").all():
+        tab.click()
+        expect(tab).to_have_attribute("aria-pressed", "true")
+        for canvas in page.locator(".dl-body canvas").all():
+            expect(canvas).to_have_accessible_name(re.compile("at epoch"))
+    assert (shown(page, "run"), shown(page, "epoch")) == before
+
+
+def test_a_png_holds_the_canvas_marks(visit, tmp_path):
+    from PIL import Image
+
+    page = visit("/?speed=max")
+    wait_for_status(page, "finished")
+    page.wait_for_selector('[data-testid="field"] .point')
+    with page.expect_download() as download:
+        page.get_by_test_id("field").get_by_role("button", name="Save as PNG").click()
+    pixels = np.array(Image.open(download.value.path()).convert("RGB")).astype(int)
+    tint = pixels[..., 2] - pixels[..., 0]
+    assert (tint > 30).mean() > 0.2 and (tint < -30).mean() > 0.2
+
+
+def test_a_replay_file_plays_offline(visit, tmp_path):
+    from descentlab.views.replay import replay_html
+
+    experiment = Experiment(dataset="xor", epochs=30)
+    file = tmp_path / "run.html"
+    file.write_text(replay_html(Run(experiment)), "utf-8")
+    page = visit(file.as_uri(), offline=True)
+    wait_for_status(page, "playing")
+    page.get_by_role("button", name="Network").click()
+    page.get_by_label("Speed").select_option("max")
+    wait_for_status(page, "finished")
+    expect(page.locator('[data-kind="network"]')).to_be_visible()
+    expect(page.locator(".point").first).to_be_visible()
+    assert training_loss(page) == pytest.approx(loss_after(experiment, 10**9), abs=1e-4)
+
+
+def test_reduced_motion_shows_the_end_without_playing(visit):
+    page = visit(reduced_motion="reduce")
+    page.wait_for_selector(f"{PLAYER}[data-status]")
+    assert (shown(page, "status"), shown(page, "epoch")) in (("paused", "0"), ("finished", "200"))
+    wait_for_status(page, "finished")
+
+
+def test_a_phone_needs_no_sideways_scrolling_and_touch_works(visit):
+    page = visit("/?view=network&speed=3", viewport=PHONE, has_touch=True, is_mobile=True)
+    wait_for_status(page, "playing")
+    page.get_by_role("button", name="Pause").tap()
+    wait_for_status(page, "paused")
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= PHONE["width"]
