@@ -10,12 +10,14 @@ from descentlab.errors import InputError
 from descentlab.sharing import links
 from descentlab.training.datasets import data_key, make_dataset
 from descentlab.training.experiment import Experiment
+from descentlab.training.trainer import check_batch_fits
 from ui.text import literal, show_error
 
 if TYPE_CHECKING:
     from descentlab.data.tables.table import Table
 
 PLAYER_KEYS = ("speed", "view")
+_MOST_VALUES = 500_000  # rows of a batch × units: about 20 MB of a visitor's share
 _KEPT_DATASETS, _KEPT_CELLS = 8, 500_000
 
 
@@ -83,13 +85,14 @@ def ask_for_table(experiment: Experiment) -> None:
 
 
 def dataset(experiment: Experiment) -> Dataset:
-    """The experiment's rows. The latest few are kept, as long as they are small."""
+    """The experiment's rows, or InputError if it cannot run here. The latest few are kept."""
     kept: dict[object, Dataset] = st.session_state.setdefault("datasets", {})
     key = data_key(experiment)
     found = kept.pop(key, None) or make_dataset(experiment, table())
     while len(kept) >= _KEPT_DATASETS or sum(d.inputs.size for d in kept.values()) > _KEPT_CELLS:
         del kept[next(iter(kept))]
     kept[key] = found
+    check_batch_fits(experiment, found, _MOST_VALUES)
     return found
 
 

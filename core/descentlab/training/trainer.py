@@ -25,6 +25,7 @@ from descentlab.training.plan import Plan
 STACKABLE = ("learning_rate", "l1", "l2", "init", "seed")
 # Starting weights come from RandomState(seed), and these from RandomState([seed, purpose]).
 ORDER_STREAM, DROPOUT_STREAM = 2, 3
+MOST_VALUES = 50_000_000  # rows of a batch × units
 
 
 class Checkpoint(NamedTuple):
@@ -42,6 +43,17 @@ def make_network(experiment: Experiment, dataset: Dataset) -> Network:
     return Network(sizes, [ACTIVATIONS[name] for name in experiment.activations])
 
 
+def check_batch_fits(experiment: Experiment, dataset: Dataset, most: int = MOST_VALUES) -> None:
+    """An update holds a few numbers for every unit on every row of its batch."""
+    units = sum(experiment.hidden) + dataset.outputs
+    batch = max(stretch.batch for stretch in Plan(experiment, dataset.train_rows).stretches)
+    if batch * units > most:
+        raise InputError(
+            f"batch_size must be at most {most // units:,} for a model with {units:,} units, "
+            f"or it takes too much memory (got {batch:,} rows)"
+        )
+
+
 class Trainer:
     """Makes updates and keeps no record. Overflow is for its owner to silence and to notice."""
 
@@ -49,6 +61,7 @@ class Trainer:
         self._stacked = not isinstance(experiments, Experiment)
         self._members = [experiments] if isinstance(experiments, Experiment) else experiments
         first = self._members[0]
+        check_batch_fits(first, dataset)
         self.plan = Plan(first, dataset.train_rows)
         self.network = make_network(first, dataset)
         self.loss = make_loss(first.loss, dataset.outputs, first.precision)
