@@ -20,8 +20,8 @@ class Buffers:
         tops = [0, *accumulate(units + 1 for units in hidden)]
 
         def tall(height: int = tops[-1]) -> Array:
-            """(..., height, rows), stored so that any run of its rows is contiguous."""
-            return np.zeros((height, *stack, rows), parameters.dtype).swapaxes(0, -2)
+            """Each run of a stack is laid out as a lone run is, so BLAS rounds both alike."""
+            return np.zeros((*stack, height, rows), parameters.dtype)
 
         def units(block: Array) -> list[Array]:
             return [block[..., tops[i] : tops[i + 1] - 1, :] for i in range(len(hidden))]
