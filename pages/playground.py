@@ -5,7 +5,7 @@ import streamlit as st
 from descentlab.errors import InputError
 from descentlab.training import editing
 from descentlab.training.presets import PRESETS, preset
-from ui import classroom, state
+from ui import classroom, compare_state, state
 from ui.controls import Controls
 from ui.player import ALL_POWERS, player
 
@@ -31,6 +31,7 @@ with st.sidebar:
             restored = editing.adjust(experiment, added=(), removed=())
             st.button("Undo all point edits", on_click=state.set_current, args=(restored,))
     controls.sidebar()
+    compare_state.pin_button(experiment)
     drawer = st.expander("Presets and presenting", key="extras", on_change="rerun")
     if drawer.open:
         with drawer:

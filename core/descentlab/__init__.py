@@ -8,14 +8,16 @@ if TYPE_CHECKING:
     from descentlab.notebook import Run
     from descentlab.training.experiment import Experiment
     from descentlab.training.presets import preset
+    from descentlab.training.sweep import Sweep
 
-__all__ = ["Experiment", "InputError", "Run", "preset"]
+__all__ = ["Experiment", "InputError", "Run", "Sweep", "preset"]
 
 # Imported on first use, so that `descentlab --help` does not wait for NumPy.
 _HOMES = {
     "Experiment": "training.experiment",
     "InputError": "errors",
     "Run": "notebook",
+    "Sweep": "training.sweep",
     "preset": "training.presets",
 }
 

@@ -47,10 +47,11 @@ class Showing:
 
 
 @cache
-def _loader() -> str:
+def loader(module: str = "mount.js") -> str:
+    """A component's script, which hands its data to what one of the player's modules mounts."""
     base = "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/"))])
     script = Path(__file__).with_name("loader.js").read_text("utf-8").partition("\n")[2]
-    return script.replace("MOUNT", f"{base}/player/{assets.version()}/mount.js")
+    return script.replace("MOUNT", f"{base}/player/{assets.version()}/{module}")
 
 
 def player(
@@ -74,7 +75,7 @@ def player(
     """
     wanted = [experiments] if isinstance(experiments, Experiment) else list(experiments)
     showing = _showing(key, wanted, list(names), view, paused, powers or Powers())
-    component = st.components.v2.component("player", js=_loader(), isolate_styles=False)
+    component = st.components.v2.component("player", js=loader(), isolate_styles=False)
 
     @st.fragment
     def play() -> None:

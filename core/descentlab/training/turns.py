@@ -4,10 +4,13 @@ Threads that train at once fight for the GIL and get less done in all.
 """
 
 from collections.abc import Callable, Hashable
+from functools import partial
 from threading import Lock
-from time import monotonic, perf_counter
+from time import monotonic, perf_counter, sleep
 
 from descentlab.training.run import Run
+from descentlab.training.stack import Stack
+from descentlab.training.sweep import Sweep
 
 _HEAVY = 1e8  # rows × parameters: about 20 ms of work that cannot be cut short
 _RECENT = 2.0  # seconds
@@ -24,7 +27,7 @@ def turn(heavy: bool = False) -> Lock:
     return _heavy if heavy else _light
 
 
-def is_heavy(run: Run) -> bool:
+def is_heavy(run: Run | Stack) -> bool:
     return run.dataset.rows * (run.network.size + 100) > _HEAVY
 
 
@@ -79,3 +82,17 @@ def in_slices(
 def finish(run: Run, progress: Callable[[float], object] | None = None) -> None:
     """Finish a run without keeping other viewers waiting."""
     in_slices(run.advance, run.plan.steps - run.step, is_heavy(run), progress)
+
+
+def advance_sweep(sweep: Sweep, seconds: float) -> None:
+    """Train a sweep for about this long, waiting included, in short turns."""
+    deadline = perf_counter() + seconds
+    while not sweep.finished and perf_counter() < deadline:
+        stack, pace = sweep.stack(), Pace()
+        while stack.progress < 1:
+            count = pace.steps_in(0.01)
+            with turn(is_heavy(stack)):
+                pace.time(partial(sweep.advance, count), count)
+            if perf_counter() > deadline:
+                return
+            sleep(0)  # a lock is not fair: let a thread that waits for it take it

@@ -9,9 +9,9 @@ function load(tag, attributes) {
 }
 
 const beside = (name) => new URL(name, import.meta.url).href;
-const styled = load("link", { rel: "stylesheet", href: beside("player.css") });
+export const styled = load("link", { rel: "stylesheet", href: beside("player.css") });
 // Streamlit sets window.Plotly too, so take ours the moment that it is there.
-const plotly = load("script", { src: beside("plotly.min.js") }).then(() => window.Plotly);
+export const plotly = load("script", { src: beside("plotly.min.js") }).then(() => window.Plotly);
 
 export async function mount(parent, send) {
   await styled;

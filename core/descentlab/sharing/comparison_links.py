@@ -1,0 +1,96 @@
+"""A comparison as the query of a link: an experiment's keys, and those of the mode on show."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from descentlab.errors import InputError
+from descentlab.sharing import links
+from descentlab.training.comparison import Comparison, Varied, usual
+from descentlab.training.experiment import Experiment, parse
+from descentlab.training.race import MAX_RACERS
+from descentlab.training.settings import as_text, shown
+from descentlab.training.variation import VARIABLE
+
+_AXES = (("vary", "values"), ("vary2", "values2"))
+_KEYS = ("mode", *_AXES[0], *_AXES[1], "seeds", "new_data", "measure", "runs")
+
+
+def to_query(comparison: Comparison) -> dict[str, str]:
+    query = {"mode": comparison.mode}
+    if comparison.mode == "pinned":
+        if not comparison.pins:
+            return query
+        # The first run is written in full, and every run as what it changes in that one.
+        first = comparison.pins[0].to_fields()
+        runs = [
+            {name: value for name, value in pin.to_fields().items() if first.get(name) != value}
+            for pin in comparison.pins
+        ]
+        query["runs"] = json.dumps(runs, separators=(",", ":"), ensure_ascii=False)
+        return query | links.to_query(comparison.pins[0])
+    lists = comparison.swept if comparison.mode == "sweep" else (comparison.raced,)
+    for keys, varied in zip(_AXES, lists, strict=False):
+        query.update(zip(keys, varied, strict=True))
+    if comparison.mode == "sweep":
+        query |= {n: as_text(getattr(comparison, n)) for n in ("seeds", "new_data", "measure")}
+    return query | links.to_query(comparison.base)
+
+
+def from_query(query: Mapping[str, str], earlier: Comparison | None = None) -> Comparison:
+    """The link's comparison. The choices of the other modes stay as they were in `earlier`."""
+    usual_choices = Comparison()
+    earlier = earlier or usual_choices
+    base = links.from_query({key: text for key, text in query.items() if key not in _KEYS})
+    implied = "pinned" if "runs" in query else "sweep" if "vary2" in query else "race"
+    mode, lists = query.get("mode", implied), _lists(query, base)
+    if mode == "pinned":
+        return replace(earlier, mode=mode, pins=_pins(query.get("runs", "[]"), base))
+    if mode == "race":
+        if len(lists) > 1:
+            raise InputError("a race varies one setting; for vary2, mode must be sweep")
+        return replace(earlier, base=base, mode=mode, raced=(*lists, usual_choices.raced)[0])
+    return replace(
+        earlier,
+        base=base,
+        mode=mode,
+        swept=lists or usual_choices.swept,
+        seeds=_read(int, query.get("seeds", usual_choices.seeds), "seeds must be a whole number"),
+        new_data=_read(bool, query.get("new_data", False), "new_data must be true or false"),
+        measure=query.get("measure", usual_choices.measure),
+    )
+
+
+def _lists(query: Mapping[str, str], base: Experiment) -> tuple[Varied, ...]:
+    lists = []
+    for setting_key, values_key in _AXES:
+        if setting_key in query or values_key in query:
+            if (setting := query.get(setting_key, "")) not in VARIABLE:
+                raise InputError(
+                    f"{setting_key} must be one of {', '.join(VARIABLE)} (got {shown(setting)})"
+                )
+            lists.append(Varied(setting, query.get(values_key, usual(base, setting).values)))
+    return tuple(lists)
+
+
+def _pins(text: str, base: Experiment) -> tuple[Experiment, ...]:
+    expected = (
+        f'runs must be a list of up to {MAX_RACERS} sets of settings, such as [{{}},{{"l2":1}}]'
+    )
+    try:
+        runs = TypeAdapter(list[dict[str, Any]]).validate_json(text)
+    except ValidationError:
+        raise InputError(f"{expected} (got {shown(text)})") from None
+    if len(runs) > MAX_RACERS:
+        raise InputError(f"{expected} (got {len(runs)})")
+    return tuple(dict.fromkeys(parse(base.to_fields() | fields) for fields in runs))
+
+
+def _read(kind: type, value: object, expected: str) -> Any:
+    try:
+        return TypeAdapter(kind).validate_python(value)
+    except ValidationError:
+        raise InputError(f"{expected} (got {shown(value)})") from None
