@@ -36,11 +36,13 @@ def wait_until_up(url, process):
 
 
 @contextmanager
-def serving(*flags, port=None, prefix="", log=None, **environment):
+def serving(*flags, port=None, prefix="", log=None, cwd=None, **environment):
     port = port or free_port()
     command = [sys.executable, "-m", "descentlab", "serve", "--port", str(port), *flags]
     output = log or subprocess.DEVNULL
-    process = subprocess.Popen(command, stdout=output, stderr=log, env=os.environ | environment)
+    process = subprocess.Popen(
+        command, stdout=output, stderr=log, cwd=cwd, env=os.environ | environment
+    )
     try:
         url = f"http://127.0.0.1:{port}{prefix}"
         wait_until_up(url, process)

@@ -1,7 +1,7 @@
 """For a teacher at a projector: presentation mode, and the link for a class to join."""
 
 import os
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 import segno
 import streamlit as st
@@ -28,7 +28,7 @@ def join_button() -> None:
 def _join() -> None:
     address = os.environ[JOIN_VARIABLE]
     query = urlencode({k: v for k, v in st.query_params.items() if k != "present"})
-    here = f"{address}{urlsplit(st.context.url or '').path}?{query}"
+    here = f"{address}/?{query}"
     # A longer link makes a code too fine to scan from the back of a room.
     to_this_page = len(here) < 600 and st.toggle("Open this very experiment")
     code = segno.make_qr(here if to_this_page else address, error="L")

@@ -1,22 +1,29 @@
 import os
 
 import pytest
-from playwright.sync_api import Error, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.driver import LAPTOP, launch_chromium, serving
 
+expect.set_options(timeout=30_000)
+
 
 @pytest.fixture(scope="session")
-def browser():
-    with sync_playwright() as playwright:
-        try:
-            chromium = launch_chromium(playwright)
-        except Error:
-            if os.environ.get("CI"):
-                raise
-            pytest.skip("no Chromium on PATH, and none from `playwright install chromium`")
-        yield chromium
-        chromium.close()
+def playwright():
+    with sync_playwright() as driver:
+        yield driver
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    try:
+        chromium = launch_chromium(playwright)
+    except Error:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip("no Chromium on PATH, and none from `playwright install chromium`")
+    yield chromium
+    chromium.close()
 
 
 @pytest.fixture(scope="session")
@@ -33,6 +40,7 @@ def visit(browser, app_url):
     """Opens a path, or a whole address, as a new visitor; takes Playwright's context options.
 
     The test fails on any console error, exception on the page, or request to another host.
+    `offline_ok` is for a page that outlives its server, and logs that it cannot reach it.
     """
     pages, faults = [], []
 
@@ -45,13 +53,14 @@ def visit(browser, app_url):
         if not request.url.startswith(("http://127.0.0.1:", "data:", "blob:", "file:")):
             faults.append(request.url)
 
-    def open_page(path="/", **options):
+    def open_page(path="/", offline_ok=False, **options):
         page = browser.new_context(**{"viewport": LAPTOP, **options}).new_page()
         page.set_default_timeout(30_000)
-        page.on("console", note_error)
+        if not offline_ok:
+            page.on("console", note_error)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("request", note_request)
-        page.goto(path if "://" in path else app_url + path)
+        page.goto(path if not path.startswith("/") else app_url + path)
         pages.append(page)
         return page
 

@@ -27,7 +27,7 @@ def loss_after(experiment, updates):
 
 
 def at_update(page, update):
-    expect(page.locator(".dl-clock")).to_contain_text(f"update {update:,}", timeout=30_000)
+    expect(page.locator(".dl-clock")).to_contain_text(f"update {update:,}")
 
 
 def changing(page, action):
@@ -153,7 +153,7 @@ def test_zoom_and_hover_survive_frames_and_a_new_run(visit):
 )
 def test_a_bad_link_names_the_field_and_its_range(visit, query, message):
     page = visit(f"/?{query}")
-    expect(page.get_by_test_id("stAlert")).to_contain_text(message, timeout=30_000)
+    expect(page.get_by_test_id("stAlert")).to_contain_text(message)
     page.get_by_role("button", name="Start afresh").click()
     wait_for_status(page, "playing")
 
