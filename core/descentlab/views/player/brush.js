@@ -1,16 +1,28 @@
-// Adds and removes points by clicking in a plot.
+// Adds and removes points by clicking in a plot, or by steering a cross with the arrow keys.
 import { element, select } from "./dom.js";
 
 const REACH = 14; // pixels within which a click finds a point
+const MOVES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export class Brush {
+  #offset = [0, 0]; // of the cross from the middle, in pixels
+
   constructor(panel) {
     this.panel = panel;
-    this.sheet = element("div", {
-      class: "dl-brush",
-      hidden: "",
-      onclick: (event) => this.#click(event),
-    });
+    this.cross = element("span", {}, "+");
+    this.sheet = element(
+      "div",
+      {
+        class: "dl-brush",
+        hidden: "",
+        tabindex: 0,
+        role: "application",
+        "aria-label": "Arrow keys move the cross, and Enter adds or removes a point there",
+        onclick: (event) => this.#apply(panel.placeOf(event)),
+        onkeydown: (event) => this.#steer(event),
+      },
+      this.cross,
+    );
     panel.body.append(this.sheet);
   }
 
@@ -27,7 +39,7 @@ export class Brush {
       ["remove", "Remove"],
     ];
     this.menu = select(
-      "Add or remove points by clicking",
+      "Add or remove points",
       choices,
       "",
       (value) => (this.sheet.hidden = !value),
@@ -35,12 +47,25 @@ export class Brush {
     this.panel.tools.replaceChildren(this.menu);
   }
 
-  #click(event) {
+  #steer(event) {
+    const { width, height } = this.panel,
+      move = MOVES[event.key];
+    if (event.key === "Enter")
+      this.#apply({ x: width / 2 + this.#offset[0], y: height / 2 + this.#offset[1] });
+    if (!move) return;
+    event.preventDefault();
+    event.stopPropagation();
+    this.#offset = [width / 2, height / 2].map((most, i) =>
+      Math.max(-most, Math.min(most, this.#offset[i] + 10 * move[i])),
+    );
+    this.cross.style.translate = this.#offset.map((pixels) => `${pixels}px`).join(" ");
+  }
+
+  #apply({ x, y }) {
     const { panel } = this,
-      { atX, atY } = panel.scales();
-    const { x, y } = (panel.pointer = panel.placeOf(event)),
+      { atX, atY } = panel.scales(),
       at = [atX(x), atY(y)];
-    if (!panel.pointerInside) return;
+    if (!panel.contains({ x, y })) return;
     if (this.menu.value === "remove") {
       panel.player.act({
         kind: "remove",

@@ -207,7 +207,7 @@ export class CurvesPanel extends Plot {
   hover(context) {
     const { reel, watched } = this.player,
       scales = this.scales();
-    if (!this.pointerInside) return null;
+    if (!this.contains(this.pointer)) return null;
     const epoch = Math.min(scales.atX(this.pointer.x), watched);
     const found = this.spec.series.map(({ name, lane, column }) => {
       const curve = reel.curves[lane];

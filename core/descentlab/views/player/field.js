@@ -149,7 +149,7 @@ export class FieldPanel extends ModelPlot {
   }
 
   hover() {
-    if (!this.pointerInside || this.player.focus || this.chart.querySelector(".hovertext"))
+    if (!this.contains(this.pointer) || this.player.focus || this.chart.querySelector(".hovertext"))
       return null;
     const { left, top, width, height } = this.box,
       { side, spec } = this;

@@ -79,9 +79,8 @@ export class Plot extends Panel {
     };
   }
 
-  get pointerInside() {
-    const { left, top, width, height } = this.box,
-      { x, y } = this.pointer;
+  contains({ x, y }) {
+    const { left, top, width, height } = this.box;
     return x >= left && x <= left + width && y >= top && y <= top + height;
   }
 

@@ -12,14 +12,25 @@ class SweepChart {
   constructor(parent, library, send) {
     this.library = library;
     this.line = new Line(send, () => this.#ask());
-    this.chart = element("div", { role: "img", style: "height: clamp(340px, 100dvh - 21.5em, 900px)" });
+    this.chart = element("div", {
+      role: "img",
+      style: "height: clamp(340px, 100dvh - 21.5em, 900px)",
+    });
     const save = button("PNG", () => this.#save(), "Save as PNG");
     Object.assign(save, { className: "dl-save", style: "position: absolute; top: 2px; left: 0" });
-    this.root = element("div", { class: "dl-player", "data-testid": "sweep", style: "position: relative" }, this.chart, save);
+    this.root = element(
+      "div",
+      { class: "dl-player", "data-testid": "sweep", style: "position: relative" },
+      this.chart,
+      save,
+    );
     parent.append(this.root);
     this.observer = new ResizeObserver(() => this.#draw());
     this.observer.observe(this.chart);
-    this.root.addEventListener("transitionend", ({ target }) => target === this.root && this.#draw());
+    this.root.addEventListener(
+      "transitionend",
+      ({ target }) => target === this.root && this.#draw(),
+    );
   }
 
   receive(text) {
@@ -32,18 +43,21 @@ class SweepChart {
   #draw() {
     if (!this.batch || !this.chart.clientWidth) return;
     const { figure, ink, summary, status, done, sweep } = this.batch;
-    const { color, fontFamily } = getComputedStyle(this.root), { clientWidth: width, clientHeight: height } = this.chart;
+    const { color, fontFamily } = getComputedStyle(this.root),
+      { clientWidth: width, clientHeight: height } = this.chart;
     const state = [figure, color, width, height].join();
     if (state !== this.drawn) {
       const { data, layout } = JSON.parse(figure.replaceAll(ink, color));
       Object.assign(layout, { width, height, dragmode: TOUCH ? false : "zoom" });
       layout.font.family = fontFamily;
       this.library.react(this.chart, data, layout, CONFIG);
-      if (!this.drawn) this.chart.on("plotly_click", ({ points }) => this.#open(points[0].customdata));
+      if (!this.drawn)
+        this.chart.on("plotly_click", ({ points }) => this.#open(points[0].customdata));
       this.drawn = state;
     }
     setAttribute(this.chart, "aria-label", summary);
-    for (const [name, value] of Object.entries({ status, done, sweep })) setAttribute(this.root, `data-${name}`, value);
+    for (const [name, value] of Object.entries({ status, done, sweep }))
+      setAttribute(this.root, `data-${name}`, value);
   }
 
   #open(run) {
@@ -55,13 +69,19 @@ class SweepChart {
   /** On the next refresh of the screen, so that a hidden tab asks for nothing. */
   #ask() {
     cancelAnimationFrame(this.#scheduled);
-    this.#scheduled = requestAnimationFrame(() => this.line.ask(this.batch.status === "training" ? {} : null, {}));
+    this.#scheduled = requestAnimationFrame(() =>
+      this.line.ask(this.batch.status === "training" ? {} : null, {}),
+    );
   }
 
   async #save() {
     const paper = getComputedStyle(this.root).getPropertyValue("--st-background-color");
-    const { data, layout } = this.chart, { width, height } = layout;
-    const href = await this.library.toImage({ data, layout: { ...layout, paper_bgcolor: paper } }, { format: "png", width, height, scale: 2 });
+    const { data, layout } = this.chart,
+      { width, height } = layout;
+    const href = await this.library.toImage(
+      { data, layout: { ...layout, paper_bgcolor: paper } },
+      { format: "png", width, height, scale: 2 },
+    );
     element("a", { href, download: "sweep.png" }).click();
   }
 

@@ -57,7 +57,7 @@ export class WeightsPanel extends Plot {
 
   hover(context, row) {
     const index = Math.round(this.scales().atX(this.pointer.x));
-    return this.pointerInside && index in this.spec.labels
+    return this.contains(this.pointer) && index in this.spec.labels
       ? this.#describe(row, index, "\n")
       : null;
   }
