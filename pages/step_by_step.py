@@ -1,0 +1,47 @@
+"""Follow one update by hand, a stage at a time."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from descentlab.errors import InputError
+from descentlab.views.stepping.stages import stage
+from ui import state, stepping
+
+experiment = state.sync_link()
+state.ask_for_table(experiment)
+try:
+    place = stepping.place_in(experiment)
+except InputError as error:
+    state.refuse_link(error)
+
+st.html(Path(__file__).with_name("ui") / "stepping.css")
+stepping.controls(place)
+update = stepping.replay_to(place)
+if update is None:
+    st.warning("This run diverges in its first update. Try a lower learning rate.")
+    st.page_link("playground.py", label="Open the Playground", icon=":material/tune:")
+    st.stop()
+
+shown = stage(update, place.stage)
+picture, working = st.columns([2, 5])
+with picture:
+    st.markdown(
+        f"**{experiment.entry.label}**, epoch {update.epoch:,}, "
+        f"batch {update.batch:,} of {update.batches:,}"
+    )
+    st.plotly_chart(shown.figure, height=440, alt=shown.caption, config={"displaylogo": False})
+    st.caption(shown.caption)
+    if place.stepper.run.diverged and update.number == place.stepper.last:
+        st.warning("The next update diverges, so the run stops here.")
+with working:
+    st.markdown(shown.sentence)
+    with st.container(key="equations", gap=None):
+        for equation in shown.equations:
+            symbols, numbers = st.columns([1, 3], vertical_alignment="center", gap="xsmall")
+            symbols.latex(equation.symbols)
+            numbers.latex(equation.numbers)
+    if shown.note:
+        st.markdown(shown.note)
+    with st.expander("The trainer's code for this stage"):
+        st.code(shown.source)
