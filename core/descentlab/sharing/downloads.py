@@ -5,8 +5,17 @@ import io
 
 import numpy as np
 
+from descentlab.data.dataset import Dataset
 from descentlab.model.arrays import Array
+from descentlab.training import turns
+from descentlab.training.experiment import Experiment
 from descentlab.training.run import Run
+
+
+def finished_run(experiment: Experiment, dataset: Dataset) -> Run:
+    run = Run(experiment, dataset)
+    turns.finish(run)
+    return run
 
 
 def history_csv(run: Run) -> str:

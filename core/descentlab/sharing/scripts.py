@@ -33,8 +33,8 @@ class Style(NamedTuple):
 
 STYLES = {
     "numpy": Style("NumPy", "Gradients by hand."),
-    "autograd": Style("Autograd", "Explicit parameters; PyTorch differentiates."),
-    "torch": Style("PyTorch layers", "nn.Sequential, a loss object and an optimiser."),
+    "autograd": Style("Autograd", "Explicit parameters, automatic gradients."),
+    "torch": Style("PyTorch", "Layers, a loss object and an optimiser."),
 }
 
 _TEMPLATES = Environment(
@@ -54,7 +54,7 @@ def script(experiment: Experiment, style: str, table: "Table | None" = None) -> 
 
 def notebook(experiment: Experiment, style: str, table: "Table | None" = None) -> str:
     """The same script as the text of an .ipynb file."""
-    return as_notebook(script(experiment, style, table))
+    return write_notebook(experiment, make_dataset(experiment, table), style)
 
 
 def write_script(
@@ -74,9 +74,9 @@ def sections(source: str) -> dict[str, str]:
     return {title: code.strip() for title, code in zip(parts[::2], parts[1::2], strict=True)}
 
 
-def as_notebook(source: str) -> str:
+def write_notebook(experiment: Experiment, dataset: Dataset, style: str) -> str:
     cells: list[dict[str, Any]] = []
-    for title, code in sections(source).items():
+    for title, code in sections(write_script(experiment, dataset, style)).items():
         cells.append({"cell_type": "markdown", "source": f"## {title}"})
         cells.append({"cell_type": "code", "source": code, "execution_count": None, "outputs": []})
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
