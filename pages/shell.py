@@ -29,3 +29,4 @@ if state.presenting():
     st.html(HERE / "ui" / "present.css")
 state.enter(page.url_path)
 page.run()
+state.drawn(page.url_path)

@@ -79,7 +79,7 @@ class Controls:
         self, name: str, value: Any, part: str = "", read: Callable[[Any], Any] = lambda v: v
     ) -> dict[str, Any]:
         key = f"{self.key}-{name}{part}"
-        if key not in st.session_state or st.session_state[key] != value:
+        if state.unsettled() or key not in st.session_state or st.session_state[key] != value:
             st.session_state[key] = value
         return {
             "key": key,

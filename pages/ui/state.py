@@ -25,6 +25,17 @@ def enter(page: str) -> None:
     """Called by the shell before each page runs."""
     st.session_state["arrived"] = st.session_state.get("page") != page
     st.session_state["page"] = page
+    st.session_state["unsettled"] = st.session_state.pop("drawn", None) != page
+
+
+def drawn(page: str) -> None:
+    """Called by the shell when a page has run to its end."""
+    st.session_state["drawn"] = page
+
+
+def unsettled() -> bool:
+    """Whether widgets must be told their values again: a run that is cut short may not have."""
+    return bool(st.session_state.get("unsettled"))
 
 
 def arrived() -> bool:
