@@ -103,7 +103,9 @@ def predict_a_row(run: Run) -> None:
     if dataset.class_names:
         ranked = (-output).argsort()[:_LIKELIEST]
         st.metric(label, literal(dataset.class_names[ranked[0]]))
-        st.caption(literal(" · ".join(f"{dataset.class_names[c]} {output[c]:.1%}" for c in ranked)))
+        st.caption(
+            literal(" · ".join(f"{dataset.class_names[c]}: {output[c]:.1%}" for c in ranked))
+        )
     else:
         st.metric(label, f"{output:,.0f}" if 1e5 <= abs(output) < 1e15 else f"{output:,.5g}")
 

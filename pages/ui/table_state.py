@@ -77,10 +77,11 @@ def set_options(**options: Any) -> None:
         st.session_state["upload"] = replace(upload, experiment=None, error=str(error))
         return
     fresh, choice = _read(Upload(upload.name, upload.data, reading)), upload.choice
-    if choice and not reshaped:
+    if upload.table and choice and not reshaped:
         # Guesses are made again, since a column of another kind may now deserve another.
-        guessed = choice.features == _guessed_features(upload)
-        _keep(_chosen(fresh, choice.target, None if guessed else choice.features))
+        features = None if choice.features == _guessed_features(upload) else choice.features
+        task = "" if choice.task == guess_task(upload.table.column(choice.target)) else choice.task
+        _keep(_chosen(fresh, choice.target, features, task))
     else:
         _keep(_chosen(fresh))
 

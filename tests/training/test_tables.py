@@ -90,5 +90,6 @@ def test_defaults_follow_a_change_of_model_and_chosen_settings_stay():
         dataset = make_dataset(linear, table)
         network = resuited(linear, adjust(linear, model="network"), dataset)
         assert (linear.batch_size, network.batch_size) == ("full", 32)
+        assert (linear.init, network.init) == ("small", "scaled")
         assert (network.epochs == 7) == bool(chosen)
         assert resuited(network, adjust(network, model="linear"), dataset) == linear

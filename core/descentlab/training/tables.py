@@ -17,7 +17,7 @@ from descentlab.training.fitting import MODELS, chosen
 from descentlab.training.settings import ladder
 
 # The default of each depends on those before it.
-_TRAINING = ("batch_size", "optimizer", "schedule", "learning_rate", "epochs")
+_TRAINING = ("batch_size", "optimizer", "schedule", "learning_rate", "epochs", "init")
 _RATES = ladder(1e-8, 1, (1, 2, 3, 5))
 _EPOCHS = ladder(20, 20_000, (1, 2, 3, 5))
 # Cells times updates that take about a second, and the size up to which that is enough updates.

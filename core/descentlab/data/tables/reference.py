@@ -4,7 +4,14 @@ import re
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_serializer,
+    field_validator,
+)
 
 from descentlab.errors import InputError
 
@@ -102,3 +109,7 @@ class TableReference(BaseModel):
     name: str = Field(max_length=255)
     fingerprint: str = Field(pattern=r"^[0-9a-f]{16,64}$")
     reading: Reading = Reading()
+
+    @field_serializer("reading")
+    def _only_what_was_said(self, reading: Reading) -> dict[str, Any]:
+        return reading.model_dump(exclude_defaults=True)  # which keeps links short
