@@ -25,13 +25,13 @@ except InputError as error:
     state.refuse_link(error)
 
 with st.sidebar:
+    compare_state.pin_button(experiment)
     with st.container():
         controls.branch_note(showing.runs[0].plan.epoch_at(editing.branch_step(experiment)))
         if experiment.added or experiment.removed:
             restored = editing.adjust(experiment, added=(), removed=())
             st.button("Undo all point edits", on_click=state.set_current, args=(restored,))
     controls.sidebar()
-    compare_state.pin_button(experiment)
     drawer = st.expander("Presets and presenting", key="extras", on_change="rerun")
     if drawer.open:
         with drawer:

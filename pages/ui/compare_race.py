@@ -20,10 +20,13 @@ def show_race(comparison: Comparison) -> None:
         state.ask_for_table(experiment)
 
     about = race.fairness(experiments) if len(racers) > 1 else "One run: add another to race it."
-    if comparison.mode == "race" and comparison.base.changes:
-        about += " Changes made along the way in the Playground are left out."
+    if comparison.mode == "race":
+        about = f"{race.subject(comparison.base, [comparison.raced.setting])} {about}"
     st.caption(literal(about))
-    showing = player(experiments, names=names, key="race", rerun_at_end=True, reserve=104)
+    view = "surface" if len(racers) > 1 else "overview"  # where the runs share a surface
+    showing = player(
+        experiments, names=names, key="race", view=view, rerun_at_end=True, reserve=104
+    )
 
     columns = race.table(names, showing.runs, showing.ended)
     if comparison.mode == "race" and len(racers) > 1:

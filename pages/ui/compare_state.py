@@ -73,5 +73,5 @@ def pin_button(experiment: Experiment, label: str = "Pin to compare") -> None:
         help=f"Up to {MAX_RACERS} pinned runs race each other on the Compare page.",
         disabled=len(pins) == MAX_RACERS and experiment not in pins,
         on_click=lambda: set_current(change(current(), experiment)),
-        width="stretch",
+        type="tertiary",
     )

@@ -8,7 +8,7 @@ from uuid import uuid4
 import streamlit as st
 
 from descentlab.errors import InputError
-from descentlab.training import turns
+from descentlab.training import race, turns
 from descentlab.training.comparison import Comparison
 from descentlab.training.sweep import Sweep
 from descentlab.views import sweeps, theme
@@ -27,18 +27,15 @@ class _Sweeping:
     id: str = field(default_factory=lambda: uuid4().hex)
     stopped: bool = False
     answered: str = ""
-    drawn: tuple[int, str, str] = (-1, "", "")  # (runs done, measure, the figure's JSON)
 
     @property
     def status(self) -> str:
         return "finished" if self.sweep.finished else "stopped" if self.stopped else "training"
 
     def figure(self, measure: str) -> str:
-        if self.drawn[:2] != (now := (len(self.sweep.outcomes), measure)):
-            figure = sweeps.sweep_figure(self.sweep, measure)
-            figure["layout"]["uirevision"] = self.id + measure  # zoom outlives an update
-            self.drawn = (*now, json.dumps(figure, separators=(",", ":"), allow_nan=False))
-        return self.drawn[2]
+        figure = sweeps.sweep_figure(self.sweep, measure)
+        figure["layout"]["uirevision"] = self.id + measure  # zoom outlives an update
+        return json.dumps(figure, separators=(",", ":"), allow_nan=False)
 
 
 def show_sweep(comparison: Comparison) -> None:
@@ -46,11 +43,13 @@ def show_sweep(comparison: Comparison) -> None:
     sweeping = _sweeping(comparison)
     sweep = sweeping.sweep
     measure = comparison.measure if comparison.measure in sweep.measures else sweep.measures[0]
+    st.caption(literal(race.subject(comparison.base, sweep.axes)))
     st.segmented_control(
         "Measure",
         sweep.measures,
         format_func=lambda name: _capital(sweeps.measure_label(sweep, name)),
         required=True,
+        wrap=False,
         label_visibility="collapsed",
         **bind("measure", measure, lambda now, name: replace(now, measure=name)),
     )
@@ -90,8 +89,10 @@ def _live(sweeping: _Sweeping, measure: str) -> None:
             sweeping.stopped, fault = True, error
 
     summary = sweeps.summary(sweep, measure)
+    version = f"{sweeping.id} {measure} {len(sweep.outcomes)}"
     batch = {
-        "figure": sweeping.figure(measure),
+        "version": version,
+        "figure": None if message.get("has") == version else sweeping.figure(measure),
         "ink": theme.INK,
         "summary": summary or "No run has ended yet.",
         "sweep": sweeping.id,

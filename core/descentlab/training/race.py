@@ -1,8 +1,9 @@
 """A race: a few experiments side by side, their names, and what tells them apart."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
+from descentlab.model.optimizers import OPTIMIZERS
 from descentlab.training.datasets import DATA_FIELDS
 from descentlab.training.experiment import SETTINGS, Experiment
 from descentlab.training.run import Run
@@ -37,7 +38,7 @@ def named(experiments: Sequence[Experiment]) -> dict[str, Experiment]:
     def kinds(names: list[str]) -> int:
         return len({tuple(getattr(e, name) for name in names) for e in experiments})
 
-    for name in sorted(differing(experiments), key=lambda name: name not in _NAMED_FIRST):
+    for name in (*_NAMED_FIRST, *differing(experiments)):
         if kinds([*telling, name]) > kinds(telling):
             telling.append(name)
     names = (
@@ -53,6 +54,19 @@ def named(experiments: Sequence[Experiment]) -> dict[str, Experiment]:
 def differing(experiments: Sequence[Experiment]) -> list[str]:
     """The settings that differ among the experiments to which they apply."""
     return [n for n in SETTINGS if len({getattr(e, n) for e in experiments if e.applies(n)}) > 1]
+
+
+def subject(experiment: Experiment, varied: Collection[str]) -> str:
+    """What all the variants of an experiment are about, such as "Moons, hidden 8-8"."""
+    names = ["table" if experiment.table else "dataset"]
+    if not {"model", "hidden"} & set(varied):
+        names.append("hidden" if experiment.hidden else "model")
+    names += [name for name in ("optimizer", "epochs") if name not in varied]
+    text = ", ".join(phrase(name, getattr(experiment, name)) for name in names) + "."
+    if "optimizer" in varied and "learning_rate" not in varied:
+        rates = {variant(experiment, {"optimizer": name}).learning_rate for name in OPTIMIZERS}
+        text += " Each optimiser has its usual learning rate." * (len(rates) > 1)
+    return text + " Changes made along the way are left out." * bool(experiment.changes)
 
 
 def fairness(experiments: Sequence[Experiment]) -> str:
@@ -83,7 +97,8 @@ def table(names: Sequence[str], runs: Sequence[Run], ended: bool) -> dict[str, l
         values = [measured.get(name) for measured in metrics]
         if any(value is not None for value in values):
             columns[label] = ["–" if value is None else form.format(value) for value in values]
-    columns["Result"] = [
-        f"diverged in epoch {int(run.epoch) + 1:,}" if run.diverged else run.status for run in runs
-    ]
+    if any(run.diverged for run in runs):
+        columns["Diverged"] = [
+            f"in epoch {int(r.epoch) + 1:,}" if r.diverged else "–" for r in runs
+        ]
     return columns

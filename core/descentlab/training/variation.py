@@ -9,7 +9,7 @@ import numpy as np
 
 from descentlab.errors import InputError
 from descentlab.training import editing, fitting
-from descentlab.training.experiment import SETTINGS, Experiment
+from descentlab.training.experiment import SETTINGS, Experiment, parse
 from descentlab.training.settings import as_text, shown
 
 # Lists that show what a setting does. Settings with named choices need none.
@@ -55,6 +55,9 @@ def variant(experiment: Experiment, fields: Mapping[str, Any]) -> Experiment:
         experiment = editing.start_over(experiment)
     if "hidden" in fields and experiment.model != "network":
         fields = {"model": "network", **fields}
+    for name in {"classes", "inputs"} & set(fields):  # `adjust` counts with these
+        counted = parse({"dataset": experiment.dataset, name: fields[name]})
+        fields = {**fields, name: getattr(counted, name)}
     return editing.adjust(experiment, **fields)
 
 
@@ -98,7 +101,8 @@ def _expand(name: str, item: str, most: int) -> Iterable[Any]:
             f"above 0 (got {shown(item)})"
         ) from None
     whole = Experiment.model_fields[name].annotation is not float
-    return [round(v) if whole else float(f"{v:.3g}") for v in np.geomspace(low, high, count)]
+    digits = 2 if high / low > 1.25**count else 3  # as few as keep the steps even
+    return [round(v) if whole else float(f"{v:.{digits}g}") for v in np.geomspace(low, high, count)]
 
 
 def value_label(name: str, value: Any) -> str:
@@ -118,6 +122,8 @@ def phrase(name: str, value: Any) -> str:
     """A setting and its value in a few words, such as "learning rate 0.1" or "Adam"."""
     if name in ("dataset", "model", "optimizer", "activation", "precision"):
         return value_label(name, value)
+    if name == "epochs":
+        return f"{value:,} epoch" + "s" * (value > 1)
     label = "hidden" if name == "hidden" else in_sentence(name)
     return f"{label} {value_label(name, value)}"
 

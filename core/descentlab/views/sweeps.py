@@ -18,6 +18,8 @@ from descentlab.views.theme import INK, LEARNED, TEST, Figure
 Trace = dict[str, Any]
 
 _CROSS = {"symbol": "x", "size": 11, "color": TEST}
+# From good to bad, darkening all the way, yet light enough to carry dark numbers.
+_SHADES = [[0, "#fff6bf"], [0.35, "#a5dcb4"], [0.7, "#55b3c9"], [1, "#6683dc"]]
 _MOST_LABELLED = 160  # cells; beyond that their numbers would be too small to read
 
 
@@ -139,6 +141,7 @@ def _curve(sweep: Sweep, measure: str) -> Figure:
         ends = [[(cell, seeds[at]) for cell, seeds in measured.items() if seeds] for at in (0, -1)]
         band = marks("range", [*ends[0], *ends[1][::-1]] * bool(line["width"]), line={"width": 0})
         band |= {"fill": "toself", "fillcolor": "rgba(43,135,209,0.18)", "hoverinfo": "skip"}
+        band["showlegend"] = False
         each = marks("each seed", sound, marker={"color": LEARNED, "size": 6, "opacity": 0.5})
         traces = [band, each, *traces]
     # A diverged run has no height, so its cross stands in a strip above the others.
@@ -154,7 +157,7 @@ def _curve(sweep: Sweep, measure: str) -> Figure:
     elif heights.min() < -1 < heights.max():  # one wild R² would flatten all the others
         y["range"] = [-1.1, 1.2]
     strip = {"overlaying": "y", "range": [0, 1], "visible": False, "fixedrange": True}
-    return theme.figure(traces, x, y, {"l": 66, "t": 32, "b": 52}, yaxis2=strip)
+    return theme.figure(traces, x, y, {"l": 66, "t": 48, "b": 52}, yaxis2=strip)
 
 
 def _heatmap(sweep: Sweep, measure: str) -> Figure:
@@ -185,7 +188,6 @@ def _heatmap(sweep: Sweep, measure: str) -> Figure:
         places = {axis: [cell[k] + offset for cell in cells] for k, axis in enumerate("xy")}
         return theme.key(label, marker=marker, hoverinfo="skip") | places
 
-    # Bright is good, whichever way the measure runs.
     score = measure.endswith("score")
     shades = {c: max(v, -1) if score else float(np.log10(max(v, 1e-30))) for c, v in values.items()}
     low, high = min(shades.values(), default=0), max(shades.values(), default=0)
@@ -198,10 +200,11 @@ def _heatmap(sweep: Sweep, measure: str) -> Figure:
         "outlinewidth": 0,
         "xpad": 2,
     }
-    colored = tiles(shades, colorscale="Viridis", reversescale=not score, colorbar=bar)
+    colored = tiles(shades, colorscale=_SHADES, reversescale=score, colorbar=bar)
     if len(sweep.cells) <= _MOST_LABELLED:
         numbers = {cell: _number(sweep, value, measure, 3) for cell, value in values.items()}
         colored |= {"text": grid(numbers, ""), "texttemplate": "%{text}"}
+        colored["textfont"] = {"color": "#111"}
     grey = [[0, "rgba(128,128,128,0.2)"], [1, "rgba(128,128,128,0.2)"]]
     outline = {"color": INK, "width": 1}
     traces = [
@@ -220,4 +223,4 @@ def _heatmap(sweep: Sweep, measure: str) -> Figure:
         for name, listed in sweep.axes.items()
     )
     left = 34 + 7 * max(map(len, y["ticktext"]))
-    return theme.figure(traces, x, y, {"l": left, "r": 84, "t": 32, "b": 70})
+    return theme.figure(traces, x, y, {"l": left, "r": 84, "t": 48, "b": 70})

@@ -34,6 +34,8 @@ export class CurvesPanel extends Plot {
       swatch.style.borderTop = `3px ${BORDERS[dash]} ${this.palette.resolve(color)}`;
       return element("div", {}, swatch, element("span", { class: "dl-name" }, name), ...cells);
     };
+    const race = spec.series.some(({ lane }) => lane > 0);
+    this.readout.classList.toggle("dl-ranks", race);
     this.readout.replaceChildren(
       ...spec.series.map(({ name, color, dash, score }, i) => {
         const scored = score

@@ -12,15 +12,12 @@ class SweepChart {
   constructor(parent, library, send) {
     this.library = library;
     this.line = new Line(send, () => this.#ask());
-    this.chart = element("div", {
-      role: "img",
-      style: "height: clamp(340px, 100dvh - 21.5em, 900px)",
-    });
+    this.chart = element("div", { role: "img" });
     const save = button("PNG", () => this.#save(), "Save as PNG");
-    Object.assign(save, { className: "dl-save", style: "position: absolute; top: 2px; left: 0" });
+    save.className = "dl-save";
     this.root = element(
       "div",
-      { class: "dl-player", "data-testid": "sweep", style: "position: relative" },
+      { class: "dl-player dl-sweep", "data-testid": "sweep" },
       this.chart,
       save,
     );
@@ -35,17 +32,19 @@ class SweepChart {
 
   receive(text) {
     this.batch = JSON.parse(text);
+    if (this.batch.figure) this.held = this.batch; // Python leaves out a figure that is here
     this.line.answered(this.batch);
     this.#draw();
     this.#ask();
   }
 
   #draw() {
-    if (!this.batch || !this.chart.clientWidth) return;
-    const { figure, ink, summary, status, done, sweep } = this.batch;
+    if (!this.held || !this.chart.clientWidth) return;
+    const { figure, version } = this.held;
+    const { ink, summary, status, done } = this.batch;
     const { color, fontFamily } = getComputedStyle(this.root),
       { clientWidth: width, clientHeight: height } = this.chart;
-    const state = [figure, color, width, height].join();
+    const state = [version, color, width, height].join();
     if (state !== this.drawn) {
       const { data, layout } = JSON.parse(figure.replaceAll(ink, color));
       Object.assign(layout, { width, height, dragmode: TOUCH ? false : "zoom" });
@@ -56,22 +55,24 @@ class SweepChart {
       this.drawn = state;
     }
     setAttribute(this.chart, "aria-label", summary);
-    for (const [name, value] of Object.entries({ status, done, sweep }))
+    for (const [name, value] of Object.entries({ status, done }))
       setAttribute(this.root, `data-${name}`, value);
   }
 
   #open(run) {
     if (!run) return;
-    this.line.act({ run, sweep: this.batch.sweep });
+    this.line.act({ run, sweep: this.held.sweep });
     this.#ask();
   }
 
   /** On the next refresh of the screen, so that a hidden tab asks for nothing. */
   #ask() {
     cancelAnimationFrame(this.#scheduled);
-    this.#scheduled = requestAnimationFrame(() =>
-      this.line.ask(this.batch.status === "training" ? {} : null, {}),
-    );
+    this.#scheduled = requestAnimationFrame(() => {
+      const has = this.held?.version;
+      const { status, version } = this.batch;
+      this.line.ask(status === "training" || has !== version ? {} : null, { has });
+    });
   }
 
   async #save() {
