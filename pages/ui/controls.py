@@ -99,7 +99,7 @@ class Controls:
         elif setting.stops:
             stops = {*setting.stops, value}
             if name == "epochs" and self.budget:
-                stops = {stop for stop in stops if stop < self.budget} | {self.budget, value}
+                stops = {s for s in stops if float(s) < self.budget} | {self.budget, value}
             if name == "classes":
                 stops = {stop for stop in stops if stop <= self._now.entry.most_classes}
             ordered = sorted(stops, key=lambda stop: float("inf") if stop == "full" else stop)

@@ -46,9 +46,9 @@ def _open(key: str, read: Callable[..., Source]) -> None:
 
 def hand_in(visit: Visit) -> None:
     with st.popover("Hand in", size="small"):
-        student = st.text_input(
-            "Your name", max_chars=MAX_NAME, key="student", live=True, persist_state="session"
-        ).strip()
+        known = st.session_state.get("student", "")
+        typed = st.text_input("Your name", known, MAX_NAME, key="student-name", live="50ms")
+        student = st.session_state["student"] = typed.strip()
         title = visit.lesson.title
         result = Result(
             student=student, lesson=title, prediction=visit.prediction, experiment=visit.experiment

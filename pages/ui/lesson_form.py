@@ -11,13 +11,17 @@ from descentlab.training import turns
 from descentlab.training.experiment import SETTINGS, Experiment
 from descentlab.training.run import Run
 from descentlab.views.scene import VIEWS
+from ui import state
 
 _SIDES = {"at_least": "at least", "at_most": "at most"}
 
 
 def _kept(name: str) -> dict[str, Any]:
     """A teacher goes back and forth to the Playground while writing."""
-    return {"key": f"draft-{name}", "persist_state": "session"}
+    key = f"draft-{name}"
+    if state.unsettled() and key in st.session_state:
+        st.session_state[key] = st.session_state[key]
+    return {"key": key, "persist_state": "session"}
 
 
 def finished_run(experiment: Experiment) -> Run:

@@ -13,7 +13,7 @@ from descentlab.views.scene import Powers
 from ui import lesson_state, state
 from ui.controls import Controls
 from ui.player import player
-from ui.text import literal, show_error
+from ui.text import literal
 
 _IN_A_ROW, _ROW_HEIGHT, _HEADER_HEIGHT = 4, 84, 80
 
@@ -28,7 +28,7 @@ def controls(visit: Visit) -> None:
     widgets = Controls(
         visit.experiment,
         lambda edited: lesson_state.keep(visit.edited(edited)),
-        key="lesson",
+        key="setting-in-lesson",
         locked=lesson.locked,
         budget=lesson.budget,
     )
@@ -67,8 +67,7 @@ def play(visit: Visit) -> Verdict | None:
             reserve=_HEADER_HEIGHT + _ROW_HEIGHT * -(-cells // _IN_A_ROW),
         )
     except InputError as error:
-        show_error(error)
-        return None
+        lesson_state.refuse_settings(error, visit.source)
     if visit.by_hand:
         return replay(lesson.goal, visit.experiment)
     return judge(lesson.goal, showing.runs[0]) if showing.ended else None

@@ -43,6 +43,13 @@ def share(lesson: Lesson, run: Run) -> None:
         st.warning("The goal is met before students change anything.")
     elif not lesson.controls:
         st.warning("Students can change nothing, so they cannot reach the goal.")
+    # A click here sends what is still being typed. A download button would miss those words.
+    if st.button("Get the link and the file", type="primary"):
+        _hand_out(lesson, link, text)
+
+
+@st.dialog("Share your lesson")
+def _hand_out(lesson: Lesson, link: str, text: str) -> None:
     st.code(link, language=None)
     if len(link) > _LONG_LINK:
         st.warning("Some servers refuse a link this long. The file will work.")
@@ -65,7 +72,7 @@ def unfinished(fields: Mapping[str, Any], error: InputError) -> None:
     if fields["title"].strip() and fields["goal"]:
         show_error(error)
     else:
-        st.info("Give the lesson a title and a goal, and its link and file appear here.")
+        st.info("Give the lesson a title and a goal, and you can share it.")
 
 
 def _lessons_page() -> str:

@@ -1,6 +1,7 @@
 """Which lesson a visitor is in, how far they are in each, and how the address bar mirrors it."""
 
 from collections.abc import Mapping
+from typing import NoReturn
 
 import streamlit as st
 
@@ -42,15 +43,19 @@ def sync_link(shelf: Mapping[str, Lesson]) -> Visit:
     try:
         visit = visit.resumed(_progress().get(source, {}))
     except InputError as error:
-        show_error(f"The settings in this link cannot be used: {error}")
-        st.button("Start this lesson afresh", on_click=_forget, args=(source,))
-        st.stop()
+        refuse_settings(error, source)
     # Each lesson opens on the view that it is about.
     state.write_link(
         visit.to_query(), state.PLAYER_KEYS if source == source_in(query) else ["speed"]
     )
     go_to(source)
     return visit
+
+
+def refuse_settings(error: InputError, source: Source) -> NoReturn:
+    show_error(f"The settings in this link cannot be used: {error}")
+    st.button("Start this lesson afresh", on_click=_forget, args=(source,))
+    st.stop()
 
 
 def _forget(source: Source | None) -> None:

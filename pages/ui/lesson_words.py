@@ -33,7 +33,7 @@ def introduction(visit: Visit) -> None:
 
 def _question(visit: Visit, question: Question) -> None:
     if visit.prediction:
-        st.markdown(f"{question.text} You said: **{question.choices[visit.prediction - 1]}**")
+        st.markdown(f"{question.text}  \nYou said: **{question.choices[visit.prediction - 1]}**")
         return
     key = f"prediction-{hash(visit.source)}"
     st.radio(

@@ -4,11 +4,14 @@ import json
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from descentlab.lessons.checker import check_result, write_rows
 from descentlab.lessons.results import Result, write_result
 from descentlab.lessons.rules import attempt
 from descentlab.lessons.timing import add_in_a_loop
+from descentlab.training.experiment import SETTINGS
 from descentlab.training.run import Run
 from descentlab.training.trainer import Trainer
 
@@ -20,8 +23,8 @@ def handed_in(lesson, student="Student 1", **fields):
     ).encode()
 
 
-def midway(**settings):
-    return [{"step": 3, "settings": settings}]
+def midway(**fields):
+    return [{"step": 3, "settings": fields}]
 
 
 def test_the_numbers_come_from_a_replay(make_lesson):
@@ -153,3 +156,23 @@ def test_no_cell_starts_a_formula(make_lesson, name, delimiter):
 def test_the_timed_loop_does_the_same_sum():
     a, b = np.random.RandomState(0).randn(2, 50)
     assert np.array_equal(add_in_a_loop(a, b), a + b)
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text("a1,[{\0", max_size=4),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.just("step"), inner),
+    max_leaves=4,
+)
+
+
+@settings(max_examples=300, derandomize=True, deadline=None, database=None)
+@given(st.sampled_from([*SETTINGS, "preset"]), JSON)
+def test_any_value_in_a_result_gives_a_row_and_none_slips_past_a_lock(make_lesson, name, value):
+    lesson = make_lesson(controls=[])
+    document = json.loads(handed_in(lesson))
+    document["experiment"][name] = value
+    row = check_result(lesson, json.dumps(document).encode())
+    if row["status"] in ("broken", "refused"):
+        assert len(row["reason"].splitlines()) == 1
+    else:
+        assert row["train_accuracy"] == check_result(lesson, handed_in(lesson))["train_accuracy"]

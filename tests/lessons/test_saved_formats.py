@@ -7,6 +7,8 @@ import pytest
 
 from descentlab.lessons.checker import check_result
 from descentlab.lessons.files import read_lesson, unpack
+from descentlab.lessons.goals import MEASURES
+from descentlab.lessons.shelf import BUILT_IN, load_shelf
 
 SAVED = Path(__file__).parents[1] / "fixtures" / "v1"
 
@@ -27,3 +29,10 @@ def test_a_saved_lesson_gives_a_saved_result_the_same_marks(open_lesson):
     assert (row["student"], row["status"], row["prediction"]) == ("Student 1", "met", "right")
     assert (row["epochs"], row["test_accuracy"]) == (30, 0.99)
     assert row["test_loss"] == pytest.approx(0.1060195707, abs=1e-8)
+
+
+def test_the_lesson_in_the_manual_loads():
+    manual = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text("utf-8")
+    example = manual.split("```toml\n")[1].split("```")[0]
+    assert read_lesson(example.encode()).rivals[0][1].hidden == (8,)
+    assert all(f"`{name}`" in manual for name in (*load_shelf(BUILT_IN).lessons, *MEASURES))

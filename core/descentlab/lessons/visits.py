@@ -10,7 +10,7 @@ from descentlab.errors import InputError
 from descentlab.lessons.files import unpack
 from descentlab.lessons.lesson import Lesson
 from descentlab.lessons.rules import attempt, check_rules, free_fields
-from descentlab.training.experiment import Experiment
+from descentlab.training.experiment import SETTINGS, Experiment
 from descentlab.training.settings import as_text, shown
 
 Source = tuple[str, str]  # ("lesson", a name on the shelf) or ("shared", a packed lesson)
@@ -56,6 +56,8 @@ class Visit:
         return self.trying(fields)
 
     def resumed(self, query: Mapping[str, str]) -> "Visit":
+        if locked := [n for n in query if n in SETTINGS and n not in free_fields(self.lesson)]:
+            raise InputError(f"{locked[0]} is locked in this lesson")
         choices = self.lesson.question.choices if self.lesson.question else ()
         positions = {str(position): position for position in range(1, len(choices) + 1)}
         prediction = positions.get(query.get("prediction", ""))

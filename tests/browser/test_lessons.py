@@ -1,0 +1,118 @@
+import csv
+import io
+import re
+
+from playwright.sync_api import expect
+
+from descentlab.cli import main
+from tests.driver import PHONE, PLAYER, choose, nudge, shown, wait_for_new_run, wait_for_status
+
+PATIENT = {"timeout": 30_000}
+
+
+def goal_says(page, words):
+    expect(page.locator(".st-key-lesson-goal")).to_contain_text(words, **PATIENT)
+
+
+def downloaded(page, button, folder):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=button).click()
+    path = folder / download.value.suggested_filename
+    download.value.save_as(path)
+    return str(path)
+
+
+def marked(page, lesson, folder, capsys):
+    page.get_by_role("button", name="Hand in").click()
+    page.get_by_label("Your name").fill("Student 1")
+    assert main(["check", lesson, downloaded(page, "Download your result", folder)]) == 0
+    return next(csv.DictReader(io.StringIO(capsys.readouterr().out)))
+
+
+def test_predict_run_solve_read_and_hand_in(visit, tmp_path, capsys):
+    page = visit("/lessons?lesson=outliers&speed=max")
+    wait_for_status(page, "paused")
+    assert shown(page, "epoch") == "0"
+    page.get_by_text("B) Pulled").click()
+    goal_says(page, "Not yet")
+    expect(page.get_by_text("You predicted it")).to_be_hidden()
+    choose(page, "Loss", "Huber")
+    goal_says(page, "Met")
+    expect(page.get_by_text("You predicted it")).to_be_visible()
+    page.reload()
+    goal_says(page, "Met")
+    row = marked(page, "outliers", tmp_path, capsys)
+    assert (row["student"], row["status"], row["prediction"]) == ("Student 1", "met", "right")
+
+
+def test_xor_is_solved_by_setting_three_weights(visit):
+    page = visit("/lessons?lesson=xor-by-hand")
+    goal_says(page, "75.0%")
+    for source, target, value in (
+        ("x₁", "layer 1, unit 2", "-1"),
+        ("x₂", "layer 1, unit 2", "1"),
+        ("layer 1, unit 2", "class 1", "2"),
+    ):
+        page.get_by_role("button", name="Edit a weight").click()
+        old = shown(page, "run")
+        page.get_by_label("To", exact=True).select_option(label=target)
+        page.get_by_label("From", exact=True).select_option(label=source)
+        page.get_by_label("Weight", exact=True).fill(value)
+        page.keyboard.press("Enter")
+        wait_for_new_run(page, old)
+    goal_says(page, "Met")
+
+
+def test_next_opens_each_lessons_own_view_and_back_returns(visit):
+    page = visit("/lessons?lesson=backpropagation&speed=max")
+    wait_for_status(page, "paused")
+    nudge(page, "Learning rate")
+    goal_says(page, "Not yet")
+    page.get_by_role("button", name="Next").click()
+    expect(page.locator(PLAYER)).to_have_attribute("data-view", "surface", **PATIENT)
+    page.go_back()
+    expect(page.get_by_role("heading", name="Backpropagation on moons")).to_be_visible(**PATIENT)
+    expect(page).to_have_url(re.compile("learning_rate=3"))
+
+
+def test_on_a_phone_the_goal_controls_and_picture_share_a_screen(visit):
+    page = visit("/lessons?lesson=overfitting", viewport=PHONE)
+    wait_for_status(page, "paused")
+    goal = page.locator(".st-key-lesson-goal").bounding_box()
+    slider = page.get_by_test_id("stSlider").bounding_box()
+    picture = page.get_by_test_id("field").bounding_box()
+    assert goal["y"] < slider["y"] < picture["y"]
+    assert picture["y"] + picture["height"] - goal["y"] < PHONE["height"]
+    assert picture["x"] + picture["width"] <= PHONE["width"]
+
+
+def test_a_teacher_makes_a_lesson_that_a_student_solves(visit, tmp_path, capsys):
+    teacher = visit("/make-a-lesson?dataset=circles&hidden=1&epochs=20")
+    words = '<img src="/fetched"> :color[a]{background="url(/fetched)"}'
+    teacher.get_by_label("Title").fill("<b>Rings</b>")
+    for label, option in (("Students may change", "Hidden layers"), ("goal is", "Test accuracy")):
+        teacher.get_by_role("combobox", name=label).click()
+        teacher.get_by_role("option", name=option).click()
+        teacher.keyboard.press("Escape")
+    teacher.get_by_label("Share, from 0 to 1").fill("0.9")
+    teacher.get_by_role("textbox", name="A few sentences").fill(words)
+    teacher.get_by_role("link", name="Playground", exact=True).click()
+    teacher.wait_for_selector(PLAYER)
+    teacher.get_by_role("link", name="Make a lesson").click()
+    teacher.get_by_role("textbox", name="The explanation").fill("Typed last.")
+    teacher.get_by_role("button", name="Get the link and the file").click()
+    lesson_file = downloaded(teacher, "Download the file", tmp_path)
+
+    student = visit(teacher.get_by_role("link", name="Try it").get_attribute("href") + "&speed=max")
+    requests = []
+    student.on("request", lambda request: requests.append(request.url))
+    goal_says(student, "Not yet")
+    expect(student.get_by_role("heading")).to_have_text(re.compile("<.?b>.?Rings"))
+    expect(student.get_by_text('<img src="/fetched">')).to_be_visible()
+    student.get_by_role("textbox", name="Hidden layers").fill("6")
+    student.keyboard.press("Enter")
+    goal_says(student, "Met")
+    expect(student.get_by_text("Typed last.")).to_be_visible()
+    assert not [url for url in requests if "fetched" in url]
+    row = marked(student, lesson_file, tmp_path, capsys)
+    assert (row["status"], row["epochs"], row["settings"]) == ("met", "20.0", "hidden=6")
