@@ -86,6 +86,7 @@ def test_a_file_without_a_header_keeps_its_first_row(text, first_row):
         ("a,a,b\n1,2,3\n4,5,7\n", ["a", "a (2)", "b"]),
         ("My own data\n\nx y z\n1 5 3\n4 5 7\n", ["x", "y", "z"]),
         ("room name\tprice\nRoom 12\t3\nRoom 14\t4\n", ["room name", "price"]),
+        ("a b c\n0,5 1 p,q\n2,5e-9 3 p,q\n", ["a", "b", "c"]),
         ("outlook,play\nsun,no\nrain,yes\n", ["outlook", "play"]),
         ("x,1st half,2nd half\n1,5,7\n2,6,9\n", ["x", "1st half", "2nd half"]),
         ("name,100m,200m\nann,11.5,23.1\nbo,12.5,24.9\n", ["name", "100m", "200m"]),

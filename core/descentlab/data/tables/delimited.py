@@ -103,23 +103,29 @@ def _find_delimiter(lines: list[str]) -> str:
         splits = {name: list(_split(sample, name)) for name in DELIMITERS}
     except csv.Error:
         return "comma"  # reading the rows then names the line
-    scores = {name: _score(rows) for name, rows in splits.items()}
-    best = max((name for name in DELIMITERS if name != "spaces"), key=scores.__getitem__)
-    # Names and dates hold spaces too, so spaces must part numbers that the best mark leaves joined.
+    evenness = {name: _evenness(rows) for name, rows in splits.items()}
+    scores = {name: evenness[name] + _wholeness(splits[name]) for name in splits if evenness[name]}
+    best = max((name for name in scores if name != "spaces"), key=scores.__getitem__, default="")
+    if "spaces" not in scores or not best:
+        return best or next(iter(scores), "comma")
+    # Names and dates hold spaces too. So spaces must give more even rows than the best mark does,
+    # or part numbers that it leaves joined.
     joined = sum(
         any(_TWO_NUMBERS.search(cell) and not is_value(cell.strip()) for cell in row)
         for row in splits[best]
     )
-    marked = sum(len(row) > 1 for row in splits[best])
-    if (2 * marked < len(sample) or 2 * joined >= len(sample)) and scores["spaces"] > scores[best]:
-        return "spaces"
-    return best if scores[best] else "comma"
+    needed = evenness["spaces"] > evenness[best] or 2 * joined >= len(sample)
+    return "spaces" if needed and scores["spaces"] > scores[best] else best
 
 
-def _score(rows: list[list[str]]) -> float:
+def _evenness(rows: list[list[str]]) -> float:
+    """The share of rows that have the commonest width, of two cells or more."""
     widths = Counter(len(row) for row in rows if len(row) > 1)
-    if not widths:
-        return 0.0
+    return max(widths.values()) / len(rows) if widths else 0.0
+
+
+def _wholeness(rows: list[list[str]]) -> float:
+    """The share of digits that stand in a cell which is a number or a date."""
     digits = [(len(re.findall(r"\d", cell)), cell.strip()) for row in rows for cell in row]
     in_values = sum(count for count, cell in digits if count and is_value(cell))
-    return max(widths.values()) / len(rows) + in_values / max(1, sum(n for n, _ in digits))
+    return in_values / max(1, sum(count for count, _ in digits))
