@@ -73,7 +73,7 @@ class Viewer:
             "count": round(self.show["rate"]),
         }
         request |= {"id": str(self.requests), "has": self.uses, "records": [self.records]}
-        self.message = {"run": self.run, "speed": speed, "request": request}
+        self.message = {"run": self.run, "visit": self.link, "speed": speed, "request": request}
         await self._rerun(self.fragment)
 
     async def _rerun(self, fragment=""):
@@ -113,6 +113,7 @@ class Viewer:
     def _play(self, data):
         batch = json.loads(data[4 : 4 + struct.unpack_from("<I", data)[0]])
         self.parts |= batch["parts"]
+        self.link = batch["visit"]
         self.show, self.uses = json.loads(self.parts[batch["show"]]), batch["uses"]
         self._note_stall()
         if batch["run"] != self.run:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from secrets import token_hex
 from typing import Any
 
 import streamlit as st
@@ -35,6 +36,7 @@ class Showing:
     speed: Speed
     look: Look
     opening: dict[str, Any]  # for the header of the first batch
+    visit: str  # new with each link opened, whose speed and view the browser must then take
     ended: bool = False  # the viewer has seen the end, so `runs` are finished or diverged
     batch: bytes = b""
     answered: str | None = None
@@ -106,7 +108,7 @@ def _showing(
     key: str, wanted: list[Experiment], names: list[str], view: str, paused: bool, powers: Powers
 ) -> Showing:
     old: Showing | None = st.session_state.get("showing")
-    old = old if old and old.key == key and not state.arrived() else None
+    old = old if old and old.key == key and not state.link_changed() else None
     if old and (old.experiments, old.names, old.stream.powers) == (wanted, names, powers):
         return old
     speed, look = (old.speed, old.look) if old else _from_link(view)
@@ -121,7 +123,8 @@ def _showing(
                 "paused": paused or old.hold,
                 "branch": {"from": old.stream.id, "tick": step},
             }
-    showing = Showing(key, wanted, names, Stream(runs, names, powers), speed, look, opening)
+    visit = old.visit if old else token_hex(3)
+    showing = Showing(key, wanted, names, Stream(runs, names, powers), speed, look, opening, visit)
     # A browser that outlived the server sends its old clicks again; they are in the link already.
     showing.acted = old.acted if old else [action.id for action in _message(key).actions]
     st.session_state["showing"] = showing
@@ -129,7 +132,7 @@ def _showing(
 
 
 def _from_link(view: str) -> tuple[Speed, Look]:
-    query = st.query_params
+    query = state.link()
     if (view := query.get("view", view)) not in VIEWS:
         raise InputError(f"view must be one of {', '.join(VIEWS)} (got {shown(view)})")
     return read_speed(query["speed"]) if "speed" in query else "auto", Look(view=view)
@@ -157,12 +160,13 @@ def _act(showing: Showing, message: Message, on_edit: Callable[[Experiment], Non
 
 def _follow(showing: Showing, message: Message, first_view: str) -> None:
     """Keep the viewer's speed and view for the next run, and in the address bar."""
-    if message.speed is None:
+    chosen = message.speed, message.request.look
+    if message.visit != showing.visit or chosen == (showing.speed, showing.look):
         return
-    showing.speed, showing.look = message.speed, message.request.look
+    showing.speed, showing.look = chosen
     usual = {"speed": "auto", "view": first_view}
     own = {"speed": as_text(showing.speed), "view": showing.look.view}
-    others = {name: text for name, text in st.query_params.items() if name not in own}
+    others = {name: text for name, text in state.link().items() if name not in own}
     state.write_link(others | {name: own[name] for name in own if own[name] != usual[name]}, ())
 
 
@@ -170,6 +174,7 @@ def _batch(showing: Showing, message: Message, reserve: int) -> bytes:
     stream, request = showing.stream, message.request.model_copy(update={"look": showing.look})
     header: dict[str, Any] = {
         "reserve": reserve,
+        "visit": showing.visit,
         "acted": showing.acted[-8:],
         "speed": showing.speed,
     }

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, NoReturn
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from descentlab.data.dataset import Dataset
 from descentlab.errors import InputError
@@ -18,13 +19,20 @@ if TYPE_CHECKING:
 
 PLAYER_KEYS = ("speed", "view")
 _MOST_VALUES = 500_000  # rows of a batch × units: about 20 MB of a visitor's share
-_KEPT_DATASETS, _KEPT_CELLS = 8, 500_000
+_KEPT_DATASETS, _KEPT_CELLS, _KEPT_LINKS = 8, 500_000, 20
 
 
 def enter(page: str) -> None:
     """Called by the shell before each page runs."""
     st.session_state["arrived"] = st.session_state.get("page") != page
     st.session_state["page"] = page
+    # A quick visitor's browser still sends an address that has since been rewritten. It must
+    # not be taken for a new link, which would undo the latest change.
+    query, written = st.query_params.to_dict(), st.session_state.get("links", [])
+    changed = arrived() or query not in written or (_went_back() and query != written[-1])
+    st.session_state["link_changed"] = changed
+    if changed:
+        st.session_state["links"] = [query]
     st.session_state["unsettled"] = st.session_state.pop("drawn", None) != page
 
 
@@ -115,19 +123,32 @@ def presenting() -> bool:
 
 def link_changed() -> bool:
     """Whether the address came from outside: a pasted link, a reload, or back and forward."""
-    return bool(st.query_params.to_dict() != st.session_state.get("link"))
+    return bool(st.session_state.get("link_changed", True))
+
+
+def _went_back() -> bool:
+    context = get_script_run_ctx()
+    return context is not None and context.is_history_navigation
+
+
+def link() -> dict[str, str]:
+    """The address bar's query, as it will be once the browser has caught up."""
+    return dict(st.session_state.get("links", [st.query_params.to_dict()])[-1])
 
 
 def write_link(query: Mapping[str, str], keep: Collection[str] = PLAYER_KEYS) -> None:
     """Make the address bar hold `query`, and what it has now under the keys in `keep`."""
-    now = st.query_params.to_dict()
+    if _went_back():  # a new entry in the history would trap the back button
+        return
+    now = link()
     wanted = {**query, **{key: now[key] for key in keep if key in now and key not in query}}
     wanted.pop("present", None)
     if st.session_state.get("presenting"):
         wanted["present"] = "1"
-    if wanted != now:
+    if wanted != st.query_params.to_dict():
         st.query_params.from_dict(wanted)
-    st.session_state["link"] = wanted
+    if wanted != now:
+        st.session_state["links"] = [*st.session_state.get("links", [])[-_KEPT_LINKS:], wanted]
 
 
 def sync_link(own_keys: Collection[str] = PLAYER_KEYS) -> Experiment:

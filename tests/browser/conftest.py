@@ -9,21 +9,16 @@ expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")
-def playwright():
-    with sync_playwright() as driver:
-        yield driver
-
-
-@pytest.fixture(scope="session")
-def browser(playwright):
-    try:
-        chromium = launch_chromium(playwright)
-    except Error:
-        if os.environ.get("CI"):
-            raise
-        pytest.skip("no Chromium on PATH, and none from `playwright install chromium`")
-    yield chromium
-    chromium.close()
+def browser():
+    with sync_playwright() as playwright:
+        try:
+            chromium = launch_chromium(playwright)
+        except Error:
+            if os.environ.get("CI"):
+                raise
+            pytest.skip("no Chromium on PATH, and none from `playwright install chromium`")
+        yield chromium
+        chromium.close()
 
 
 @pytest.fixture(scope="session")

@@ -47,8 +47,9 @@ class Action(BaseModel):
 
 class Message(BaseModel):
     run: str = ""  # the run that the browser has on screen
+    visit: str = ""  # the link that the speed and the look go with
     request: Request = Request()
-    speed: Annotated[float, Field(gt=0)] | Literal["auto", "max"] | None = None
+    speed: Annotated[float, Field(gt=0)] | Literal["auto", "max"] = "auto"
     paused_at: int | None = None
     ended: bool = False  # the viewer has seen the run's end
     actions: list[Action] = []

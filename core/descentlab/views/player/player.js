@@ -61,10 +61,12 @@ export class Player {
       this.line.ask({ count: 0 }, { run: "" }, { has: [...this.parts.keys()] });
       return;
     }
-    this.speed ??= batch.speed ?? "auto";
-    this.look ??= batch.look;
+    const newLink = !this.look || batch.visit !== this.visit;
+    if (newLink)
+      [this.visit, this.speed, this.look] = [batch.visit, batch.speed ?? "auto", batch.look];
     const opens = batch.run !== this.reel?.id || batch.show !== this.showKey;
     if (opens) this.#open(batch);
+    if (opens || newLink) this.transport.configure(this.reel, (this.playback.speed = this.speed));
     this.reel.add(batch, this.playback.position);
     this.root.style.setProperty("--dl-reserve", `${batch.reserve ?? 60}px`);
     this.stage.arrange(batch.panels, opens);
@@ -100,7 +102,6 @@ export class Player {
       this.playback.hidden = true;
     }
     this.palette ??= themed(show.palette, this.root);
-    this.transport.configure(this.reel, this.speed);
     this.branch.hidden = !show.powers.settings;
     this.#lastTime = 0;
   }
@@ -197,6 +198,7 @@ export class Player {
     if (!this.line || playback.dragging) return;
     const state = {
       run: reel.id,
+      visit: this.visit,
       speed: this.speed,
       look: this.look,
       paused_at: playback.playing ? null : playback.position,
