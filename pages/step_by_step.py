@@ -38,10 +38,9 @@ with working:
     st.markdown(shown.sentence)
     with st.container(key="equations", gap=None):
         for equation in shown.equations:
-            symbols, numbers = st.columns([1, 3], vertical_alignment="center", gap="xsmall")
-            symbols.latex(equation.symbols)
-            numbers.latex(equation.numbers)
-    if shown.note:
-        st.markdown(shown.note)
-    with st.expander("The trainer's code for this stage"):
-        st.code(shown.source)
+            st.latex(equation.symbols)
+            st.latex(equation.numbers)
+    st.markdown(shown.note)
+    code = st.expander("The trainer's code for this stage", key="stage_code", on_change="rerun")
+    if code.open:
+        code.code(shown.source)

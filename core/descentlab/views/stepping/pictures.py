@@ -10,10 +10,9 @@ from descentlab.data.features import input_label
 from descentlab.model.arrays import Array
 from descentlab.training.one_update import Update
 from descentlab.views import field, theme
-from descentlab.views.lane import SAMPLE_ROWS, shown_rows
 from descentlab.views.theme import MUTED, NEGATIVE, POSITIVE, Figure, packed, plain
 
-MOST_UNITS, MOST_BARS = 8, 64
+MOST_UNITS, MOST_BARS, MOST_POINTS = 8, 64, 500
 _WIDTHS = (0.6, 1.6, 3.0, 4.5)
 
 
@@ -40,9 +39,10 @@ def _places(data: Dataset, rows: Array) -> tuple[Array, list[str]]:
 
 def minibatch(update: Update) -> Figure:
     """The training rows, faint, under the batch. Its first row is labelled."""
-    data, batch = update.dataset, update.rows[:SAMPLE_ROWS]
-    others = shown_rows(data)
-    rows = np.concatenate([others[others < data.train_rows], batch])
+    data, shuffled = update.dataset, np.random.RandomState(0).permutation
+    others = shuffled(data.train_rows)[:MOST_POINTS]
+    batch = np.append(update.rows[0], shuffled(update.rows[1:]))[:MOST_POINTS]
+    rows = np.concatenate([others, batch])
     places, names = _places(data, rows)
     in_batch = np.arange(len(rows)) >= len(rows) - len(batch)
     classes = data.targets[rows] if data.class_names else np.zeros(len(rows), int)

@@ -59,16 +59,26 @@ def stage(update: Update, position: int) -> Stage:
     return makers[position](update)
 
 
+def _cut(update: Update) -> str:
+    most = pictures.MOST_UNITS
+    return (
+        f" Wide layers show their first {most} units." if max(update.network.sizes) > most else ""
+    )
+
+
 def _minibatch(update: Update) -> Stage:
     data, rows = update.dataset, len(update.rows)
     taken = f"*n* = {rows:,} of the {data.train_rows:,} training rows, shuffled anew each epoch"
     if update.batches == 1:
         taken = f"all *n* = {rows:,} training rows"
     scaled = " They are standardised." if data.scale_inputs else ""
+    sampled = data.train_rows > pictures.MOST_POINTS
+    others = "a sample of the training rows" if sampled else "the other training rows"
+    batch = "A sample of the batch" if rows > pictures.MOST_POINTS else "The batch"
     return Stage(
         f"This update learns from {taken}. Each is a column below, over a 1 for the bias.{scaled}",
         pictures.minibatch(update),
-        "The batch, over the other training rows." if update.batches > 1 else "The batch.",
+        f"{batch}, over {others}." if update.batches > 1 else f"{batch}.",
         equations.minibatch(update),
         [Trainer._start_epoch, Batches.fill],
     )
@@ -82,7 +92,7 @@ def _forward(update: Update) -> Stage:
         "The batch's first row goes through the layers. The last column of each *W* is its "
         f"biases, which meet a 1 at the foot of *a*.{dropout}",
         pictures.network(update, dict(enumerate(weights)), dict(enumerate(values))),
-        "Lines are the weights; circles hold the first row's values.",
+        "Lines are the weights; circles hold the first row's values." + _cut(update),
         equations.forward(update),
         [Pass.forward, *(activation.apply for activation in update.network.activations)],
     )
@@ -120,7 +130,7 @@ def _gradient(update: Update, index: int) -> Stage:
         f"*δ* = ∂*L*/∂*z* {origin}. Times the layer's inputs, summed over the batch, it gives the "
         "gradient *G*.",
         pictures.network(update, {index: whole}, {index + 1: layer.delta[:, 0]}),
-        "Lines are the gradient; circles hold the first row's δ.",
+        "Lines are the gradient; circles hold the first row's δ." + _cut(update),
         equations.gradient(update, index),
         [Pass.backward, own],
         f"{verdict} The last line checks the steepest, *g*"
@@ -137,7 +147,7 @@ def _step(update: Update) -> Stage:
         f"{optimizer.label} moves every weight, at the learning rate *η* = {update.rate:.4g}. "
         "First the one with the steepest gradient *g*, then each whole layer.",
         pictures.network(update, dict(enumerate(moves)), {}),
-        "Lines are the change in each weight.",
+        "Lines are the change in each weight." + _cut(update),
         optimizer_equations.step(update),
         [Trainer.update, optimizer.step, optimizer.gain, *([shrink] if settings.l1 else [])],
         f"On the right are the run's weights after update {update.number:,}"
