@@ -7,15 +7,18 @@ import segno
 import streamlit as st
 
 from descentlab.sharing.classroom import JOIN_VARIABLE
+from ui import state
 
 
 def presentation_switch() -> None:
-    def switch() -> None:
-        st.session_state["presenting"] = st.session_state["presentation-switch"]
+    on = state.presenting()
+    key = state.key_showing("presentation-switch", on)
 
-    st.session_state["presentation-switch"] = bool(st.session_state.get("presenting"))
+    def switch() -> None:
+        st.session_state["presenting"] = st.session_state[key]
+
     about = "Large type, and no navigation."
-    st.toggle("Presentation mode", key="presentation-switch", help=about, on_change=switch)
+    st.toggle("Presentation mode", on, key=key, help=about, on_change=switch)
 
 
 def join_button() -> None:
@@ -27,7 +30,7 @@ def join_button() -> None:
 @st.dialog("Join this class")
 def _join() -> None:
     address = os.environ[JOIN_VARIABLE]
-    query = urlencode({k: v for k, v in st.query_params.items() if k != "present"})
+    query = urlencode({k: v for k, v in state.link().items() if k != "present"})
     here = f"{address}/?{query}"
     # A longer link makes a code too fine to scan from the back of a room.
     to_this_page = len(here) < 600 and st.toggle("Open this very experiment")

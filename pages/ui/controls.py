@@ -26,6 +26,16 @@ def slider_text(value: float | str) -> str:
     return f"{Decimal(repr(float(value))).normalize():,f}"
 
 
+def _suited(old: Experiment, edited: Experiment) -> Experiment:
+    """`edited` with defaults that suit its rows. Raises InputError if it cannot run."""
+    dataset = state.dataset(edited)
+    if edited.dataset != "table":
+        return edited
+    from descentlab.training.tables import resuited  # pandas is slow to import
+
+    return resuited(old, edited, dataset)
+
+
 @dataclass
 class Controls:
     """Widgets that show `experiment` and hand each changed one to `on_change`."""
@@ -38,6 +48,9 @@ class Controls:
 
     def __post_init__(self) -> None:
         self._now = editing.latest(self.experiment)
+        # A callback may be an earlier run's, or the second of one run: it edits the newest.
+        self._newest = f"{self.key}-newest"
+        st.session_state[self._newest] = self.experiment
 
     def sidebar(self) -> None:
         """Every field that applies: the main ones, then the rest in closed drawers."""
@@ -54,33 +67,22 @@ class Controls:
             if self._now.applies(name):
                 self._widget(name)
 
-    def apply(self, name: str, edit: Callable[[], Experiment]) -> None:
-        """Hand on an edit, or keep the experiment and say under `name` why not."""
+    def _set(self, name: str, value: Any) -> None:
+        """Hand on an edit, or keep the experiment and say under the widget why not."""
+        old = st.session_state[self._newest]
         try:
-            edited = edit()
+            edited = editing.adjust(old, **{name: value})
             if not state.needs_table(edited):
-                state.dataset(edited)
+                edited = _suited(old, edited)
             self.on_change(edited)
-            self.experiment = edited  # in case a second widget has changed in the same run
+            st.session_state[self._newest] = edited
         except InputError as error:
             st.session_state[f"{self.key}-refused"] = (name, str(error))
-
-    def _set(self, name: str, value: Any) -> None:
-        self.apply(name, lambda: self._suited(editing.adjust(self.experiment, **{name: value})))
-
-    def _suited(self, edited: Experiment) -> Experiment:
-        if edited.dataset != "table" or state.needs_table(edited):
-            return edited
-        from descentlab.training.tables import resuited  # pandas is slow to import
-
-        return resuited(self.experiment, edited, state.dataset(edited))
 
     def _bind(
         self, name: str, value: Any, part: str = "", read: Callable[[Any], Any] = lambda v: v
     ) -> dict[str, Any]:
-        key = f"{self.key}-{name}{part}"
-        if state.unsettled() or key not in st.session_state or st.session_state[key] != value:
-            st.session_state[key] = value
+        key = state.key_showing(f"{self.key}-{name}{part}", value)
         return {
             "key": key,
             "help": SETTINGS[name].help,
@@ -97,23 +99,21 @@ class Controls:
         elif setting.choices is not None:
             self._choice(name, value)
         elif setting.stops:
-            stops = {*setting.stops, value}
+            stops: set[Any] = {*setting.stops, value}
             if name == "epochs" and self.budget:
-                stops = {s for s in stops if float(s) < self.budget} | {self.budget, value}
+                stops = {s for s in stops if s < self.budget} | {self.budget, value}
             if name == "classes":
                 stops = {stop for stop in stops if stop <= self._now.entry.most_classes}
             ordered = sorted(stops, key=lambda stop: float("inf") if stop == "full" else stop)
-            st.select_slider(
-                setting.label, ordered, format_func=slider_text, **self._bind(name, value)
-            )
+            st.select_slider(setting.label, ordered, value, slider_text, **self._bind(name, value))
         elif isinstance(value, bool):
-            st.toggle(setting.label, **self._bind(name, value))
+            st.toggle(setting.label, value, **self._bind(name, value))
         elif isinstance(value, tuple):
-            st.text_input(setting.label, **self._bind(name, as_text(value)))
+            st.text_input(setting.label, as_text(value), **self._bind(name, as_text(value)))
         else:
             low, high = map(type(value), bounds(name))
             form = "%g" if isinstance(value, float) else None
-            st.number_input(setting.label, low, high, format=form, **self._bind(name, value))
+            st.number_input(setting.label, low, high, value, format=form, **self._bind(name, value))
         if st.session_state.get(f"{self.key}-refused", ("",))[0] == name:
             show_error(st.session_state.pop(f"{self.key}-refused")[1])
 
@@ -127,7 +127,9 @@ class Controls:
             offered = [choice for choice in offered if choice != "table" or value == "table"]
         if len(offered) > 1:
             labels = {choice: choices[choice].label for choice in offered}
-            st.selectbox(label or setting.label, offered, format_func=labels.__getitem__, **bound)
+            st.selectbox(
+                label or setting.label, offered, offered.index(value), labels.__getitem__, **bound
+            )
 
     def _activation(self) -> None:
         names, each_key = self._now.activations, f"{self.key}-each-layer"
@@ -160,16 +162,23 @@ class Controls:
             st.page_link("your_data.py", label="Choose columns", icon=":material/table:")
         elif now.entry.numbered_inputs and now.input_count <= 2:
             offer = features_for(now.input_count)
-            bound = self._bind("features", list(now.features or tuple(offer)[: now.input_count]))
-            bound["on_change"] = lambda: self._set(
-                "features", [name for name in offer if name in st.session_state[bound["key"]]]
-            )
+            chosen = list(now.features or tuple(offer)[: now.input_count])
+            bound = self._bind("features", chosen, read=lambda on: [n for n in offer if n in on])
             labels = {name: feature.label for name, feature in offer.items()}
-            st.pills(label, list(offer), selection_mode="multi", format_func=labels.get, **bound)
+            st.pills(
+                label,
+                list(offer),
+                selection_mode="multi",
+                default=chosen,
+                format_func=labels.__getitem__,
+                **bound,
+            )
         else:
             names = source_rows(now).input_names or tuple(features_for(now.input_count))
-            chosen = state.dataset(now).feature_names if now.features else ()
-            st.multiselect(label, names, placeholder="All", **self._bind("features", list(chosen)))
+            chosen = list(state.dataset(now).feature_names if now.features else ())
+            st.multiselect(
+                label, names, chosen, placeholder="All", **self._bind("features", chosen)
+            )
         if len(now.hidden) > 1 and self.key == "setting":
             self._each_layer()
 

@@ -84,7 +84,7 @@ def test_the_charts_follow_a_change_of_theme(visit):
 
 @contextmanager
 def firefox(profile):
-    """Yields a function that sends a WebDriver BiDi command. Playwright needs a build of its own."""
+    """Yields a function that sends a WebDriver BiDi command: Playwright cannot drive this."""
     port = free_port()
     flags = ["--headless", "--profile", profile, "--remote-debugging-port", str(port)]
     process = subprocess.Popen([FIREFOX, *flags], stderr=subprocess.PIPE, text=True)
