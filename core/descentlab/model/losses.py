@@ -98,7 +98,7 @@ class TwoClassCrossEntropy(CrossEntropy):
         self._half_gap = np.array([[0.5, -0.5], [-0.5, 0.5]], precision)
 
     def encode(self, targets: Array, outputs: int) -> Array:
-        return 2 * super().encode(targets, outputs) - 1
+        return np.where(super().encode(targets, outputs), 1.0, -1.0)
 
     def value(self, output: Array, y: Array) -> Array:
         behind = (output[..., 1, :] - output[..., 0, :]) * y[0]

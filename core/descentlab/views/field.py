@@ -153,7 +153,7 @@ def _truth(dataset: Dataset) -> list[dict[str, Any]]:
     ticks, points = grid(dataset, 100)
     values = dataset.truth.function(points)
     if len(ticks) == 2:
-        return [line_trace(boundary_lines(ticks, values), "best", _DASHED)]
+        return [line_trace(boundary_lines(ticks, values), "best possible", _DASHED)]
     curves = softmax(values.T) if dataset.class_names else values.T
     return [
         line_trace(np.column_stack([points, curve]), "truth", _DASHED, showlegend=k == 0)
@@ -219,8 +219,7 @@ def field_panel(dataset: Dataset, truth: bool, editable: bool, small: bool = Fal
         **feature_tables(dataset),
     }
     if has_truth(dataset) and not small:
-        label = "Truth" if flat else "Best possible"
-        spec["controls"] = [{"option": "truth", "label": label, "value": truth}]
+        spec["controls"] = [{"option": "truth", "label": "Truth", "value": truth}]
     if editable and not small:
         # (label, the target of a new point); None takes the height of the click.
         brushes: list[tuple[str, float | None]] = [(f"Add {n}", k) for k, n in enumerate(classes)]

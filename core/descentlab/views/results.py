@@ -37,7 +37,7 @@ def confusion_panel(dataset: Dataset) -> Spec:
     slanted = len(ticks) * (longest + 1) > 40
     x = theme.axis("predicted", [-0.5, count - 0.5], tickangle=-40 * slanted, **labels)
     y = theme.axis("actual", [count - 0.5, -0.5], **labels)
-    margin = {"l": 36 + 7 * longest, "t": 8, "b": 42 + 5 * longest * slanted}
+    margin = {"l": 36 + 7 * longest, "t": 8, "b": 46 + 5 * longest * slanted}
     return {
         "kind": "confusion",
         "title": f"Confusion matrix, {len(rows):,} {part} rows",

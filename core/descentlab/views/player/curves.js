@@ -93,7 +93,7 @@ export class CurvesPanel extends Plot {
         Math.log10(Math.min(seen.low, high)),
         Math.log10(seen.start || high) - DECADES,
       );
-      this.setHome(1, [Math.min(Math.floor(lowest - 0.02), Math.floor(top) - 1), top]);
+      this.setHome(1, [Math.min(Math.floor(2 * lowest - 0.04) / 2, top - 1), top]);
     } else {
       const decade = 10 ** Math.floor(Math.log10(high));
       this.setHome(1, [
@@ -156,7 +156,12 @@ export class CurvesPanel extends Plot {
     for (const epoch of spec.marks ?? []) rule(scales.x(epoch), top, scales.x(epoch), top + height);
     if (spec.floor) {
       rule(left, scales.y(spec.floor), left + width, scales.y(spec.floor));
-      context.fillText("noise floor", left + 6, scales.y(spec.floor) - 4);
+      context.textAlign = this.log ? "left" : "right"; // where the curves are not
+      context.fillText(
+        "noise floor",
+        this.log ? left + 6 : left + width - 6,
+        scales.y(spec.floor) - 4,
+      );
     }
     if (!ghost) return;
     context.textAlign = "right";

@@ -6,7 +6,7 @@ import { Layers, gridLayers, judge, share } from "./forward.js";
 import { NetworkEditor } from "./network_editor.js";
 import { Panel } from "./panel.js";
 
-const thickness = (weight) => Math.min(5, 0.4 + 1.5 * Math.abs(weight) ** 0.8);
+const thickness = (weight) => Math.min(4, 0.4 + 1.4 * Math.abs(weight) ** 0.8);
 
 export class NetworkPanel extends Panel {
   tiles = new Bitmap();

@@ -126,12 +126,11 @@ export class Plot extends Panel {
     AXES.forEach((axis, i) =>
       Object.assign(layout[axis], { range: [...ranges[i]], autorange: false }),
     );
-    if (log)
-      Object.assign(layout.yaxis, {
-        type: "log",
-        dtick: Math.ceil((ranges[1][1] - ranges[1][0]) / 6),
-      });
-    if (log && this.zoom[1]) delete layout.yaxis.dtick;
+    if (log) {
+      const decades = ranges[1][1] - ranges[1][0];
+      const dtick = decades < 1 ? undefined : decades <= 2 ? "D2" : Math.ceil(decades / 6);
+      Object.assign(layout.yaxis, { type: "log", dtick, minorloglabels: "complete" });
+    }
     this.library.react(this.chart, data, layout, CONFIG);
     if (first) this.#listen();
   }

@@ -49,6 +49,14 @@ class SweepChart {
       const { data, layout } = JSON.parse(figure.replaceAll(ink, color));
       Object.assign(layout, { width, height, dragmode: TOUCH ? false : "zoom" });
       layout.font.family = fontFamily;
+      const { l, r, t, b } = layout.margin;
+      for (const tiles of data.filter((trace) => trace.texttemplate)) {
+        const [wide, tall] = [
+          (width - l - r) / tiles.z[0].length,
+          (height - t - b) / tiles.z.length,
+        ];
+        if (wide < 44 || tall < 14) delete tiles.texttemplate; // too small to read
+      }
       this.library.react(this.chart, data, layout, CONFIG);
       if (!this.drawn)
         this.chart.on("plotly_click", ({ points }) => this.#open(points[0].customdata));
