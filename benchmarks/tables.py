@@ -18,6 +18,7 @@ from tests.driver import LAPTOP, PLAYER, launch_chromium, serving
 
 # The usual size, ten times that, and the most rows that are allowed.
 ROWS, COLUMNS, REPEATS = (10_000, 100_000, 500_000), 20, 3
+_FIND = "selector => document.querySelector(selector)"
 
 
 def write_table(path: Path, rows: int) -> None:
@@ -53,11 +54,11 @@ def page(path: Path, browser, url: str) -> dict[str, float]:
         tab.get_by_text("Bring a table").wait_for()
         started = perf_counter()
         tab.set_input_files("input[type=file]", path)
-        button = tab.get_by_role("button", name="Open in the Playground")
-        button.wait_for()
+        # These look at every frame, where a locator would look only twice a second.
+        button = tab.wait_for_function(_FIND, arg='[data-testid="stBaseButton-primary"]')
         previewed = perf_counter()
-        button.click()
-        tab.wait_for_selector(f"{PLAYER}[data-epoch]")
+        button.evaluate("button => button.click()")
+        tab.wait_for_function(_FIND, arg=f"{PLAYER}[data-epoch]")
         return {
             "page: upload to preview": previewed - started,
             "page: upload to first frame": perf_counter() - started,
