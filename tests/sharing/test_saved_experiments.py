@@ -1,0 +1,40 @@
+"""What users saved opens in every release with the same result. Never rewrite these fixtures."""
+
+import json
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+
+from descentlab import InputError, Run
+from descentlab.sharing.files import read_experiment
+from descentlab.sharing.links import from_query
+
+V1 = Path(__file__).parents[1] / "fixtures" / "v1"
+LINKS = json.loads((V1 / "links.json").read_text())  # link -> its final training loss
+
+
+def opened(link):
+    return from_query(dict(parse_qsl(urlsplit(link).query, keep_blank_values=True)))
+
+
+@pytest.mark.parametrize("link", LINKS, ids=lambda link: link.split("&")[0])
+def test_a_version_1_link_gives_the_same_run(link):
+    run = Run(opened(link))
+    run.finish()
+    assert run.metrics["train_loss"] == pytest.approx(LINKS[link], rel=1e-9)
+
+
+def test_a_version_1_file_is_the_first_links_experiment():
+    assert read_experiment((V1 / "experiment.json").read_bytes()) == opened(next(iter(LINKS)))
+
+
+def test_what_a_newer_release_saved_is_refused_as_such():
+    with pytest.raises(InputError, match="newer release"):
+        opened("/?v=2")
+    with pytest.raises(InputError, match="reads version 1"):
+        read_experiment(b'{"format": "descentlab-experiment", "version": 2}')
+
+
+def test_what_course_pages_add_to_a_link_is_ignored():
+    assert opened("/?dataset=xor&utm_source=course") == opened("/?dataset=xor")
