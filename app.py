@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
 from pathlib import Path
-from threading import Thread
+from threading import Timer
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
@@ -32,19 +32,16 @@ async def player_file(request: Request) -> Response:
     return Response(assets.compressed(name), media_type=kind, headers=headers)
 
 
-def warm_up() -> None:
-    """Do while the browser is still opening what the first visitor would wait for."""
-    import_module("descentlab.views.stream")
-    assets.compressed(assets.PLOTLY)
-    import_module("descentlab.training.tables")
-    import_module("sklearn.datasets")
-
-
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
-    import_module("numpy")
+    # Before anyone connects: threads that import pandas at the same time can see half of it.
+    for name in ("views.messages", "training.tables", "lessons.checker", "sharing.scripts"):
+        import_module(f"descentlab.{name}")
+    assets.compressed(assets.PLOTLY)
+    bundled_sets = Timer(3, import_module, ["sklearn.datasets"])  # once the first page has loaded
+    bundled_sets.daemon = True
+    bundled_sets.start()
     with threadpool_limits(1):  # viewers take turns, and each gets the same digits
-        Thread(target=warm_up, daemon=True).start()
         yield
 
 

@@ -54,3 +54,10 @@ def test_the_presets_stay_silent(name):
 
 def test_noise_that_leaves_little_to_learn_is_not_a_stall():
     assert not any(findings(Experiment(dataset="linear", noise=20)))
+
+
+def test_a_weak_but_finished_fit_to_real_data_is_not_a_stall():
+    run = Run(Experiment(dataset="diabetes", features="age,s1"))
+    run.finish()
+    assert 0.03 < run.metrics["train_r2"] < 0.2
+    assert diagnose(run) is None

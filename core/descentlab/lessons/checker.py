@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, TextIO
 
+from descentlab.data.spreadsheets import defused
 from descentlab.errors import InputError
 from descentlab.lessons.goals import Goal, Verdict, judge
 from descentlab.lessons.lesson import Lesson
@@ -17,8 +18,6 @@ from descentlab.training.run import Run
 from descentlab.training.settings import as_text, shown
 
 Row = dict[str, Any]
-# Where a spreadsheet may start a cell: in much of the world it splits lines at semicolons.
-_FORMULA = re.compile(r"""(^|;)(?=[\s"]*[=+\-@＝＋－＠])""")
 
 
 @lru_cache(1024)  # a class hands in the same few answers many times
@@ -70,4 +69,4 @@ def _cell(value: Any) -> Any:
     """Text stays text: on one line, with nothing for a terminal or a spreadsheet to act on."""
     if not isinstance(value, str):
         return value
-    return _FORMULA.sub(r"\1'", re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", value))
+    return defused(re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", value))

@@ -131,13 +131,14 @@ def _dead(e: _Evidence) -> Finding | None:
 def _stalled(e: _Evidence) -> Finding | None:
     if e.run.epoch < max(10, e.run.plan.epochs / 2):
         return None
-    best, truth = 0.0, e.dataset.truth
     last, halfway = e.train[-1], e.train[len(e.train) // 2]
     if last < 0.8 * e.guessing or halfway - last > 0.03 * last:
         return None
-    if truth is not None:
-        best = e.loss_of(truth.function(e.dataset.inputs[e.rows]).T)
-    if best > 0.7 * e.guessing and last < 1.1 * e.guessing:  # the noise leaves little to learn
+    # Noise can leave little to learn. For real data nobody knows how little.
+    if (truth := e.dataset.truth) is None:
+        if last < 0.97 * e.guessing:
+            return None
+    elif last < 1.1 * e.guessing < 1.6 * e.loss_of(truth.function(e.dataset.inputs[e.rows]).T):
         return None
     sentence = (
         f"Stalled: the loss went from {halfway:.3g} to {last:.3g} in the second half of the run "

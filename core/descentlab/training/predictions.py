@@ -7,13 +7,12 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
+from descentlab.data.spreadsheets import defused
 from descentlab.data.tables.columns import Column
 from descentlab.data.tables.encoding import TableDataset, stack_inputs
 from descentlab.data.tables.table import Table
 from descentlab.training.run import Run
 
-# Where a spreadsheet may start a cell: in much of the world it splits lines at semicolons.
-_FORMULA = re.compile(r"""(^|;)(?=[\s"]*[=+\-@＝＋－＠])""")
 _SIGNED_NUMBER = re.compile(r"[-+][0-9]+(\.[0-9]+)?(e[-+]?[0-9]+)?")
 
 
@@ -57,5 +56,4 @@ def _cells(column: Column) -> pa.Array:
 
 
 def _as_text(text: str) -> str:
-    """An apostrophe keeps a spreadsheet from running the cell as a formula."""
-    return text if _SIGNED_NUMBER.fullmatch(text) else _FORMULA.sub(r"\1'", text)
+    return text if _SIGNED_NUMBER.fullmatch(text) else defused(text)

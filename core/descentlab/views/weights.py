@@ -19,8 +19,12 @@ def weight_names(lane: Lane) -> list[str]:
 def _marks(values: Array, name: str, symbol: str, color: str) -> dict[str, Any]:
     size = 13 if len(values) <= 24 else 7
     return {
-        "type": "scatter", "mode": "markers", "name": name, "hoverinfo": "skip",
-        "x": packed(np.arange(len(values))), "y": packed(values),
+        "type": "scatter",
+        "mode": "markers",
+        "name": name,
+        "hoverinfo": "skip",
+        "x": packed(np.arange(len(values))),
+        "y": packed(values),
         "marker": {"symbol": symbol, "size": size, "color": color, "line": {"width": 2}},
     }
 
@@ -58,7 +62,7 @@ def weights_panel(lane: Lane) -> Spec:
     labels = [f"{c}: {n}" if c else n for c in dataset.class_names or ("",) for n in names][:count]
     ticks = {i: plain(names[i % len(names)], 11) for i in range(0, count, -(-count // 15))}
     if dataset.class_names and count > 15:
-        middles = range(len(names) // 2, count, len(names))
+        middles = range(len(names) // 2, count, len(names) * -(-count // len(names) // 15))
         ticks = {i: plain(dataset.class_names[i // len(names)], 11) for i in middles}
     slanted = len(ticks) * max(map(len, ticks.values())) > 56
     x = theme.axis("", [-0.6, count - 0.4], showgrid=False, tickangle=-40 * slanted)
