@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -30,28 +30,49 @@ _VALUES_HELP = (
 Edit = Callable[[Comparison, Any], Comparison]
 
 
+class _Refusal(NamedTuple):
+    """It stays on screen until the next change, however often the page runs meanwhile."""
+
+    name: str
+    value: Any
+    message: str
+
+
 def bind(name: str, value: Any, edit: Edit) -> dict[str, Any]:
-    """A widget's key and callback. It shows `value`, or what was typed if that was refused."""
-    key = f"compare-{name}"
-    typed = name.startswith("values") and st.session_state.get("compare-refused", ("",))[0] == name
-    if not typed and (key not in st.session_state or st.session_state[key] != value):
-        st.session_state[key] = value
+    """The key and callback of a widget that is given `value` as its default."""
+    key = state.key_showing(f"compare-{name}", value)
     return {"key": key, "on_change": lambda: _apply(name, edit, st.session_state[key])}
+
+
+def _setting_box(label: str, offered: list[str], setting: str, edit: Edit) -> None:
+    bound = bind(label, setting, edit)
+    st.selectbox(label, offered, offered.index(setting), format_func=_label, **bound)
+
+
+def _values_box(label: str, values: str, edit: Edit) -> None:
+    """Keeps a list that was refused, for it to be mended."""
+    refusal = st.session_state.get("compare-refused")
+    values = refusal.value if refusal and refusal.name == label else values
+    st.text_input(label, values, help=_VALUES_HELP, **bind(label, values, edit))
 
 
 def _apply(name: str, edit: Edit, value: Any) -> None:
     try:
         compare_state.set_current(edit(compare_state.current(), value))
+        st.session_state.pop("compare-refused", None)
     except InputError as error:
-        st.session_state["compare-refused"] = (name, str(error))
+        st.session_state["compare-refused"] = _Refusal(name, value, str(error))
 
 
 def sidebar(comparison: Comparison) -> None:
+    if state.arrived():
+        st.session_state.pop("compare-refused", None)
     mode = bind("mode", comparison.mode, lambda now, mode: now.moved(now.base, mode))
     st.segmented_control(
         "What to compare",
         list(MODES),
         format_func=MODES.__getitem__,
+        default=comparison.mode,
         required=True,
         width="stretch",
         label_visibility="collapsed",
@@ -62,8 +83,8 @@ def sidebar(comparison: Comparison) -> None:
         return
     (_race if comparison.mode == "race" else _sweep)(comparison)
     with st.container():
-        if refused := st.session_state.pop("compare-refused", None):
-            show_error(refused[1])
+        if refusal := st.session_state.get("compare-refused"):
+            show_error(refusal.message)
     _shared_settings(comparison)
 
 
@@ -82,10 +103,8 @@ def _race(comparison: Comparison) -> None:
 
     setting, values = comparison.raced
     _one_click(READY_RACES, race)
-    st.selectbox(
-        "Vary", variable(comparison.base), format_func=_label, **bind("vary", setting, race)
-    )
-    st.text_input("Values", help=_VALUES_HELP, **bind("values", values, retype))
+    _setting_box("Vary", variable(comparison.base), setting, race)
+    _values_box("Values", values, retype)
 
 
 def _sweep(comparison: Comparison) -> None:
@@ -102,17 +121,15 @@ def _sweep(comparison: Comparison) -> None:
     for axis, labels in enumerate((("Vary", "Values"), ("And vary", "Its values"))):
         setting, values = lists[axis]
         offered = [""] * axis + [n for n in variable(comparison.base) if n != lists[1 - axis][0]]
-        chooser = bind(f"vary-{axis}", setting, partial(choose, axis))
-        st.selectbox(labels[0], offered, format_func=_label, **chooser)
+        _setting_box(labels[0], offered, setting, partial(choose, axis))
         if setting:
-            typer = bind(f"values-{axis}", values, partial(retype, axis))
-            st.text_input(labels[1], help=_VALUES_HELP, **typer)
+            _values_box(labels[1], values, partial(retype, axis))
     seeds = bind("seeds", comparison.seeds, lambda now, seeds: replace(now, seeds=seeds))
     about = "How many times each cell is trained, from other starting weights and batch orders."
-    st.slider("Seeds", 1, MAX_SEEDS, help=about, **seeds)
+    st.slider("Seeds", 1, MAX_SEEDS, comparison.seeds, help=about, **seeds)
     new_data = bind("new-data", comparison.new_data, lambda now, on: replace(now, new_data=on))
     about = "Each seed also draws other generated rows, and another split."
-    st.toggle("New data for each seed", help=about, **new_data)
+    st.toggle("New data for each seed", comparison.new_data, help=about, **new_data)
 
 
 def _pins(comparison: Comparison) -> None:

@@ -48,6 +48,7 @@ def show_sweep(comparison: Comparison) -> None:
         "Measure",
         sweep.measures,
         format_func=lambda name: _capital(sweeps.measure_label(sweep, name)),
+        default=measure,
         required=True,
         wrap=False,
         label_visibility="collapsed",

@@ -57,3 +57,11 @@ def test_figures_are_valid_plotly_and_strict_json_at_every_stage(lists):
         if sweep.finished:
             break
         sweep.advance(1000)
+
+
+def test_one_huge_loss_does_not_take_the_shades_from_the_others():
+    sweep = Sweep(LINEAR.replace(epochs=5), learning_rate="0.01, 0.03, 0.1, 5", l2="0, 1")
+    sweep.finish()
+    losses, tiles = sweep.results["test_loss"], traces(sweep)[0]
+    assert losses.max() > 1e4 > 10 ** tiles["zmax"] > losses.median()
+    assert tiles["colorbar"]["ticktext"][-1].startswith("≥")

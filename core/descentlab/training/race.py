@@ -57,12 +57,12 @@ def differing(experiments: Sequence[Experiment]) -> list[str]:
 
 
 def subject(experiment: Experiment, varied: Collection[str]) -> str:
-    """What all the variants of an experiment are about, such as "Moons, hidden 8-8"."""
+    """What all the variants of an experiment are about, such as "Moons · hidden 8-8"."""
     names = ["table" if experiment.table else "dataset"]
     if not {"model", "hidden"} & set(varied):
         names.append("hidden" if experiment.hidden else "model")
     names += [name for name in ("optimizer", "epochs") if name not in varied]
-    text = ", ".join(phrase(name, getattr(experiment, name)) for name in names) + "."
+    text = " · ".join(phrase(name, getattr(experiment, name)) for name in names) + "."
     if "optimizer" in varied and "learning_rate" not in varied:
         rates = {variant(experiment, {"optimizer": name}).learning_rate for name in OPTIMIZERS}
         text += " Each optimiser has its usual learning rate." * (len(rates) > 1)

@@ -123,7 +123,7 @@ def phrase(name: str, value: Any) -> str:
     if name in ("dataset", "model", "optimizer", "activation", "precision"):
         return value_label(name, value)
     if name == "epochs":
-        return f"{value:,} epoch" + "s" * (value > 1)
+        return "1 epoch" if value == 1 else f"{value:,} epochs"
     label = "hidden" if name == "hidden" else in_sentence(name)
     return f"{label} {value_label(name, value)}"
 

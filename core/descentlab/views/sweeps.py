@@ -20,7 +20,6 @@ Trace = dict[str, Any]
 _CROSS = {"symbol": "x", "size": 11, "color": TEST}
 # From good to bad, darkening all the way, yet light enough to carry dark numbers.
 _SHADES = [[0, "#fff6bf"], [0.35, "#a5dcb4"], [0.7, "#55b3c9"], [1, "#6683dc"]]
-_MOST_LABELLED = 160  # cells; beyond that their numbers would be too small to read
 
 
 def measure_label(sweep: Sweep, measure: str) -> str:
@@ -191,20 +190,23 @@ def _heatmap(sweep: Sweep, measure: str) -> Figure:
     score = measure.endswith("score")
     shades = {c: max(v, -1) if score else float(np.log10(max(v, 1e-30))) for c, v in values.items()}
     low, high = min(shades.values(), default=0), max(shades.values(), default=0)
-    ticks = np.linspace(low, high, 5 if high > low else 1).tolist()
+    # A loss on its way to diverging would leave one shade for all the others.
+    ceiling = high if score else min(high, float(np.median([*shades.values()] or [0])) + 1)
+    ticks = np.linspace(low, ceiling, 5 if ceiling > low else 1).tolist()
+    labels = [_number(sweep, tick if score else 10**tick, measure, 2) for tick in ticks]
+    labels[-1] = "≥ " * (ceiling < high) + labels[-1]
     bar = {
         "title": {"text": measure_label(sweep, measure), "side": "right"},
         "tickvals": ticks,
-        "ticktext": [_number(sweep, tick if score else 10**tick, measure, 2) for tick in ticks],
+        "ticktext": labels,
         "thickness": 12,
         "outlinewidth": 0,
         "xpad": 2,
     }
     colored = tiles(shades, colorscale=_SHADES, reversescale=score, colorbar=bar)
-    if len(sweep.cells) <= _MOST_LABELLED:
-        numbers = {cell: _number(sweep, value, measure, 3) for cell, value in values.items()}
-        colored |= {"text": grid(numbers, ""), "texttemplate": "%{text}"}
-        colored["textfont"] = {"color": "#111"}
+    numbers = {cell: _number(sweep, value, measure, 3) for cell, value in values.items()}
+    colored |= {"text": grid(numbers, ""), "texttemplate": "%{text}", "textfont": {"color": "#111"}}
+    colored |= {"zmin": low, "zmax": ceiling}
     grey = [[0, "rgba(128,128,128,0.2)"], [1, "rgba(128,128,128,0.2)"]]
     outline = {"color": INK, "width": 1}
     traces = [
