@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from ui import state
+from ui import fragments, state
 
 HERE = Path(__file__).parent
 PAGES = {
@@ -21,12 +21,14 @@ st.set_page_config("Descent Lab", HERE / "ui" / "icon.svg", layout="wide")
 pages = [
     st.Page(HERE / file, title=title, url_path=path or None, default=not path)
     for file, (title, path) in PAGES.items()
-    if (HERE / file).exists()
 ]
 page = st.navigation(pages, position="top")
+state.enter(page.url_path)
 st.html(HERE / "ui" / "page.css")
 if state.presenting():
     st.html(HERE / "ui" / "present.css")
-state.enter(page.url_path)
-page.run()
+try:
+    page.run()
+finally:
+    fragments.note_state()
 state.drawn(page.url_path)

@@ -5,7 +5,7 @@ from typing import NoReturn
 import streamlit as st
 
 from descentlab.errors import InputError
-from descentlab.sharing import comparison_links, links
+from descentlab.sharing import comparison_links
 from descentlab.training.comparison import Comparison
 from descentlab.training.experiment import Experiment
 from descentlab.training.race import MAX_RACERS
@@ -30,10 +30,8 @@ def sync_link() -> Comparison:
     Without a link, its base becomes the Playground's experiment whenever that has changed.
     """
     query = {k: v for k, v in st.query_params.items() if k not in (*state.PLAYER_KEYS, "present")}
-    # Streamlit puts an opened run's query into this page's history before it leaves the page.
-    left_behind = query == st.session_state.get("compare-opened")
     try:
-        if state.link_changed() and query and not left_behind:
+        if state.link_changed() and query:
             set_current(comparison_links.from_query(query, current()))
         elif state.current() != st.session_state.get("compare-followed"):
             set_current(current().moved(state.current(), current().mode))
@@ -58,7 +56,6 @@ def refuse(error: InputError) -> None:
 def open_in_playground(experiment: Experiment) -> NoReturn:
     """Looking at one of its runs leaves the comparison as it is."""
     st.session_state["compare-followed"] = experiment
-    st.session_state["compare-opened"] = links.to_query(experiment)
     state.open_in_playground(experiment)
 
 

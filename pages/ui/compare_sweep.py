@@ -14,6 +14,7 @@ from descentlab.training.sweep import Sweep
 from descentlab.views import sweeps, theme
 from ui import compare_state, state
 from ui.compare_controls import bind
+from ui.fragments import polled
 from ui.player import loader
 from ui.text import literal, show_error
 
@@ -71,7 +72,7 @@ def _sweeping(comparison: Comparison) -> _Sweeping:
     return kept
 
 
-@st.fragment
+@polled(_KEY)
 def _live(sweeping: _Sweeping, measure: str) -> None:
     sweep = sweeping.sweep
     message = (st.session_state.get(_KEY) or {}).get("message") or {}

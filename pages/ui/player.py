@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from secrets import token_hex
+from time import sleep
 from typing import Any
 
 import streamlit as st
@@ -20,9 +21,11 @@ from descentlab.views.messages import Message
 from descentlab.views.scene import VIEWS, Look, Powers
 from descentlab.views.stream import Speed, Stream
 from ui import state
+from ui.fragments import polled
 from ui.text import literal
 
 ALL_POWERS = Powers(points=True, weights=True, layers=True, settings=True)
+_HEAD_START = 0.03  # seconds
 
 
 @dataclass
@@ -79,7 +82,7 @@ def player(
     showing = _showing(key, wanted, list(names), view, paused, powers or Powers())
     component = st.components.v2.component("player", js=loader(), isolate_styles=False)
 
-    @st.fragment
+    @polled(key)
     def play() -> None:
         message = _message(key)
         mine = message.run == showing.stream.id
@@ -96,7 +99,11 @@ def player(
                 st.rerun()
         component(key=key, data=showing.batch, on_message_change=lambda: None)
 
+    opens = showing.answered is None and not state.link_changed()
     play()
+    if opens:
+        # Sent together, the frame would wait for the browser to draw the rest of the page again.
+        sleep(_HEAD_START)
     return showing
 
 

@@ -79,7 +79,7 @@ def set_current(experiment: Experiment) -> None:
 def open_in_playground(experiment: Experiment) -> NoReturn:
     """Not for use in a callback."""
     set_current(experiment)
-    st.switch_page("playground.py", query_params=links.to_query(experiment))
+    st.switch_page("playground.py")
 
 
 def paused_step() -> int:

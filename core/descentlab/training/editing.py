@@ -10,7 +10,6 @@ from descentlab.data.dataset import Dataset
 from descentlab.training.changes import CHANGEABLE, Change, WeightEdit
 from descentlab.training.datasets import DATA_FIELDS
 from descentlab.training.experiment import Experiment, parse
-from descentlab.training.fitting import usual_weights
 from descentlab.training.plan import Plan
 
 _SHAPE = {"dataset", "classes", "inputs", "true_weights", "features", "model", "hidden"}
@@ -56,13 +55,14 @@ def _adjusted(old: Experiment, new: dict[str, Any]) -> Experiment:
     if _MOVES_ROWS & set(new):
         fields["removed"] = ()
     if "classes" in new:
-        fields["added"] = [point for point in old.added if point[-1] < int(new["classes"])]
+        classes = parse({"dataset": "blobs", "classes": new["classes"]}).classes
+        fields["added"] = [point for point in old.added if point[-1] < classes]
     if "true_weights" in new:
         count = len(parse({"dataset": "linear", "true_weights": new["true_weights"]}).true_weights)
         new = new if count == old.inputs else {**new, "inputs": count}
     if "inputs" in new:
         fields |= {"features": (), "added": (), "removed": ()}
-        usual = usual_weights(int(new["inputs"]))
+        usual = parse({"dataset": "linear", "inputs": new["inputs"]}).true_weights
         fields["true_weights"] = (*old.true_weights, *usual[len(old.true_weights) :])[: len(usual)]
     if "hidden" in new and "," in old.activation:
         layers = len(parse({"hidden": new["hidden"]}).hidden)

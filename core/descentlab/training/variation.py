@@ -9,7 +9,7 @@ import numpy as np
 
 from descentlab.errors import InputError
 from descentlab.training import editing, fitting
-from descentlab.training.experiment import SETTINGS, Experiment, parse
+from descentlab.training.experiment import SETTINGS, Experiment
 from descentlab.training.settings import as_text, shown
 
 # Lists that show what a setting does. Settings with named choices need none.
@@ -55,9 +55,6 @@ def variant(experiment: Experiment, fields: Mapping[str, Any]) -> Experiment:
         experiment = editing.start_over(experiment)
     if "hidden" in fields and experiment.model != "network":
         fields = {"model": "network", **fields}
-    for name in {"classes", "inputs"} & set(fields):  # `adjust` counts with these
-        counted = parse({"dataset": experiment.dataset, name: fields[name]})
-        fields = {**fields, name: getattr(counted, name)}
     return editing.adjust(experiment, **fields)
 
 

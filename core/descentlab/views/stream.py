@@ -28,7 +28,7 @@ Speed = float | Literal["auto", "max"]
 WATCH_SECONDS = 7  # at the speed "auto"
 _FRAME_RATE = 62  # a little over the screen's, so that every refresh has a new frame
 _BYTES_A_SECOND = 1.5e6
-_TURN, _OPENING_TURN, _AT_ONCE = 0.08, 0.012, 0.2  # seconds of work in one batch
+_TURN, _OPENING_TURN, _AT_ONCE = 0.08, 0.004, 0.2  # seconds of work in one batch
 _TRAINING_SHARE = 0.5  # of the time; the rest is for measuring, Streamlit and a local browser
 
 
@@ -81,7 +81,8 @@ class Stream:
             start=start, stride=stride, count=count, has=request.has, look=request.look
         )
         with turns.turn(self.heavy):
-            frames = self._train(request, _OPENING_TURN)
+            # The frames must last until the next batch, which takes longer in a crowd.
+            frames = self._train(request, _OPENING_TURN * min(turns.viewers(id(self)), 4))
             left = (ticks - self.timeline.at) * self._pace.seconds + 30 * self._frame_seconds
             if speed == "max" and frames and left < _AT_ONCE / turns.viewers(id(self)) ** 0.5:
                 rest = {"start": frames[-1][0] + int(stride), "flowing": False}

@@ -171,7 +171,7 @@ export class CurvesPanel extends Plot {
       stroke(context, scales, ghost.points, series, palette.resolve(series.color), 2);
   }
 
-  paint(context, row, { frame, epoch }) {
+  paint(context, row, { frame, epoch, reading }) {
     this.#fitAxes();
     const scales = this.scales(),
       { density, height } = this;
@@ -206,6 +206,7 @@ export class CurvesPanel extends Plot {
       context.beginPath();
       context.arc(scales.x(values[0]), scales.y(values[column]), 4, 0, 2 * Math.PI);
       context.fill();
+      if (!reading) return;
       setText(this.cells[i][0], number(values[column]));
       if (score) setText(this.cells[i][1], FORMS[score.form](values[score.column]));
     });

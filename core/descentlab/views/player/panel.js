@@ -122,10 +122,16 @@ export class Panel {
     this.player.wake();
   }
 
-  /** `moment` is { frame, epoch, moving }. */
+  /** `moment` is { frame, epoch, moving, reading }; numbers in text change only if `reading`. */
   show(moment) {
     const drawn = this.#drawn;
-    if (!this.stale && drawn?.frame === moment.frame && drawn.moving === moment.moving) return;
+    if (
+      !this.stale &&
+      drawn?.frame === moment.frame &&
+      drawn.moving === moment.moving &&
+      (drawn.reading || !moment.reading)
+    )
+      return;
     this.#drawn = moment;
     if (!this.width) return;
     this.stale = false;

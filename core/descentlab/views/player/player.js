@@ -9,6 +9,8 @@ import { Transport } from "./transport.js";
 import { readBatch, unpack } from "./wire.js";
 
 const KEPT_PARTS = 24;
+const READING_EVERY = 4; // frames
+const SLOW_SECONDS = 1 / 50;
 
 export class Player {
   parts = new Map();
@@ -17,6 +19,9 @@ export class Player {
   #uses = [];
   #scheduled = 0;
   #lastTime = 0;
+  #drawn = 0;
+  #frameSeconds = 0;
+  #slowUntil = 0;
   #stop = new AbortController();
 
   /** `plotly` is a promise of the library. Without `send`, all frames come up front. */
@@ -142,6 +147,7 @@ export class Player {
   command(change) {
     if (!this.playback) return;
     change(this.playback);
+    this.#drawn = READING_EVERY - 1; // so that the controls answer in the next frame
     this.wake();
   }
 
@@ -175,8 +181,15 @@ export class Player {
     if (!frame) return;
     const epoch = reel.epochAt(frame.tick);
     this.watched = Math.max(this.watched, epoch);
-    this.transport.draw(playback, frame, epoch);
-    this.stage.draw({ frame, epoch, moving: playback.playing || playback.dragging });
+    // Nobody can read numbers at 60 a second, and each change of text costs a layout.
+    const reading = !playback.playing || !seconds || ++this.#drawn % READING_EVERY === 0;
+    this.#frameSeconds += seconds && 0.1 * (Math.min(seconds, 0.05) - this.#frameSeconds);
+    if (this.#frameSeconds > SLOW_SECONDS) this.#slowUntil = performance.now() + 3000;
+    // On a slow device the picture of the model gets every frame, and the other panels fewer.
+    const sparing = !reading && performance.now() < this.#slowUntil && this.#drawn % READING_EVERY;
+    if (reading) this.transport.draw(playback, frame, epoch);
+    const moving = playback.playing || playback.dragging;
+    this.stage.draw({ frame, epoch, moving, reading, sparing });
     this.#drawFinding(frame.tick, status);
     setAttribute(this.root, "data-run", reel.id);
     setAttribute(this.root, "data-epoch", Number(epoch.toFixed(6)));
@@ -189,7 +202,7 @@ export class Player {
     const { sentence, remedy, kind } = this.finding;
     setText(this.sentence, sentence ?? (status === "finished" ? end.note : ""));
     setText(this.remedy, remedy ?? "");
-    this.remedy.hidden = !(remedy && show.powers.settings);
+    this.remedy.toggleAttribute("hidden", !(remedy && show.powers.settings));
     setAttribute(this.footer, "data-kind", kind ?? "");
   }
 

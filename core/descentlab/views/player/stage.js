@@ -73,6 +73,10 @@ export class Stage {
   }
 
   draw(moment) {
-    for (const panel of this.panels.values()) panel.show(moment);
+    for (const panel of this.panels.values()) {
+      // `sparing` counts the frames since all were drawn; halfway, the main panel gets one more.
+      const turn = moment.sparing === 2 && panel.node.parentNode === this.places.main;
+      if (!moment.sparing || turn || panel.node.dataset.testid === "field") panel.show(moment);
+    }
   }
 }

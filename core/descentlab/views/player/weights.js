@@ -12,7 +12,7 @@ export class WeightsPanel extends Plot {
     this.readout.replaceChildren(...spec.readout.map(entry));
   }
 
-  paint(context, row) {
+  paint(context, row, { reading }) {
     const { spec, palette } = this,
       { bars, weights } = this.lane.columns,
       count = spec.labels.length;
@@ -41,7 +41,8 @@ export class WeightsPanel extends Plot {
           slot,
         );
     });
-    spec.readout.forEach(({ column }, i) => setText(this.cells[i], number(row[column])));
+    if (reading)
+      spec.readout.forEach(({ column }, i) => setText(this.cells[i], number(row[column])));
   }
 
   #describe(row, i, joint) {

@@ -1,0 +1,1 @@
+"""Timings. `python -m benchmarks` runs them all; none of them is a test."""

@@ -1,0 +1,89 @@
+"""The live player in headless Chromium: frames, sliders, top speed and memory."""
+
+import numpy as np
+import psutil
+
+from benchmarks.browsing import chromium, slides, spread, tab, watch
+from tests.driver import serving
+
+ROWS = "samples=500&test_share=0.5&batch_size=10"
+NETS = {"4-2": "4,2", "8-8": "8,8", "six layers of 8": "8,8,8,8,8,8", "64-64": "64,64"}
+LARGEST = "hidden=" + ",".join(["128"] * 8) + "&optimizer=adam&epochs=100000&speed=max&view=network"
+OTHERS = {
+    "default": "",
+    "linear-from-scratch": "preset=linear-from-scratch",
+    "moons-from-scratch": "preset=moons-from-scratch",
+    "digits": "dataset=digits",
+    "spirals, hidden space": "dataset=spiral&classes=5&view=hidden",
+    "a race of eight": "compare?vary=learning_rate&values=0.001 to 3 in 8",
+    "4,000 points": "dataset=circles&samples=4000",
+}
+
+
+def frames(browser, url):
+    print("| Run | frames/s | CPU throttled 4× |\n|---|---|---|")
+    networks = {
+        f"{name}, network view": f"{ROWS}&view=network&hidden={h}" for name, h in NETS.items()
+    }
+    for name, query in (OTHERS | networks).items():
+        rates = []
+        for throttle in (1, 4):
+            with tab(browser, f"{url}/{query if '?' in query else '?' + query}", throttle) as page:
+                page.wait_for_timeout(500)
+                rates.append(f"{watch(page)['fps']:.0f}")
+        print(f"| {name} | {' | '.join(rates)} |", flush=True)
+
+
+def top_speed(browser, url):
+    print("\n| At max, network view | epochs/s | frames/s |\n|---|---|---|")
+    for name, hidden in NETS.items():
+        query = f"{ROWS}&view=network&hidden={hidden}&epochs=100000&speed=max"
+        with tab(browser, f"{url}/?{query}") as page:
+            page.wait_for_timeout(500)
+            seen = watch(page)
+        print(f"| {name} | {seen['epochs']:,.0f} | {seen['fps']:.0f} |", flush=True)
+
+
+def sliders(browser, url):
+    print()
+    for label, query in [
+        ("Learning rate", ""),
+        ("Noise", ""),
+        ("Learning rate", "view=network"),
+        ("Learning rate", "speed=max"),
+        ("Learning rate", "samples=4000&hidden=32,32"),
+    ]:
+        with tab(browser, f"{url}/?{query}") as page:
+            print(f"{label} slider at /?{query}: {spread(slides(page, label))}", flush=True)
+    with tab(browser, url) as page:
+        page.evaluate("() => { probe.seen = probe.watch(5, true) }")
+        slides(page, "Noise", 6)
+        print(f"Blank frames while sliding: {page.evaluate('probe.seen')['blanks']}")
+
+
+def largest(browser, server):
+    process = psutil.Process(server.process.pid)
+    for rows in (400, 100_000):
+        before = process.memory_info().rss
+        with tab(browser, f"{server.url}/?{LARGEST}&samples={rows}") as page:
+            page.wait_for_timeout(15_000)
+            grown = (process.memory_info().rss - before) / 1e6
+            times = spread(slides(page, "Learning rate", 6, pause=1))
+        print(
+            f"Eight layers of 128 on {rows:,} rows: slider {times}; the server grew {grown:.0f} MB"
+        )
+
+
+def main():
+    with chromium() as browser, serving() as server:
+        opened = []
+        for _ in range(6):
+            with tab(browser, server.url) as page:
+                opened.append(page.wait_for_function("probe.firstChart").json_value() / 1000)
+        print(
+            f"First chart: {opened[0]:.2f} s on a cold server, then {np.median(opened[1:]):.2f} s\n"
+        )
+        frames(browser, server.url)
+        top_speed(browser, server.url)
+        sliders(browser, server.url)
+        largest(browser, server)

@@ -1,0 +1,111 @@
+"""Whole runs against scikit-learn's MLP and PyTorch eager, on one thread.
+
+Ours include setting up and the metrics of every epoch. The others only update.
+"""
+
+import warnings
+from functools import partial
+from time import perf_counter
+
+import numpy as np
+import torch
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPClassifier, MLPRegressor
+from threadpoolctl import threadpool_limits
+
+from descentlab import Experiment
+from descentlab.data.dataset import Dataset
+from descentlab.training.datasets import make_dataset
+from descentlab.training.run import Run
+
+WIDE = {"dataset": "digits", "hidden": (128,), "batch_size": 128, "epochs": 5}
+CASES = [
+    {"dataset": "linear", "samples": 1000, "epochs": 60},
+    {"samples": 200, "hidden": (3,), "batch_size": 200, "epochs": 2000},
+    {"samples": 250, "hidden": (8, 8), "epochs": 200},
+    {"samples": 250, "hidden": (8,) * 6, "epochs": 100},
+    {"dataset": "digits", "hidden": (64,), "batch_size": 32, "epochs": 40},
+    WIDE,
+    WIDE | {"precision": "float32"},
+    # Not tuned to: other data, other activations, ten times the rows.
+    {"dataset": "xor", "samples": 2500, "hidden": (6, 4), "activation": "relu", "epochs": 20},
+    {"dataset": "blobs", "classes": 5, "samples": 2500, "hidden": (12,), "epochs": 20},
+    {"dataset": "surface", "samples": 2500, "hidden": (16, 16), "batch_size": 32, "epochs": 40},
+]
+
+
+def wide_rows(rows=6000):
+    """Random pictures of 784 pixels in 10 classes."""
+    random = np.random.RandomState(0)
+    x = random.randn(rows, 784)
+    y = (x @ random.randn(784, 10)).argmax(axis=1)
+    names = tuple(map(str, range(784)))
+    return Dataset(x, y, rows, np.arange(rows), names, "class", names[:10])
+
+
+def ours(experiment, data):
+    run = Run(experiment, data)
+    run.finish()
+    assert run.status == "finished" and len(run.records()) == experiment.epochs + 1
+
+
+def scikit_learn(experiment, data):
+    model = (MLPClassifier if data.class_names else MLPRegressor)(
+        hidden_layer_sizes=experiment.hidden,
+        activation=experiment.activation,
+        solver="sgd",
+        momentum=0,
+        alpha=0,
+        learning_rate_init=experiment.learning_rate,
+        batch_size=experiment.batch_size,
+        max_iter=experiment.epochs,
+        n_iter_no_change=experiment.epochs,
+        random_state=0,
+    )
+    model.fit(data.x[:, :-1].astype(experiment.precision), data.y)
+
+
+def pytorch(experiment, data):
+    """In float32, PyTorch's default and its quickest."""
+    sizes, layers = (len(data.feature_names), *experiment.hidden, data.outputs), []
+    bend = {"tanh": torch.nn.Tanh, "relu": torch.nn.ReLU}[experiment.activation]
+    for inputs, units in zip(sizes, sizes[1:], strict=False):
+        layers += [torch.nn.Linear(inputs, units), bend()]
+    model = torch.nn.Sequential(*layers[:-1])
+    x = torch.tensor(data.x[:, :-1], dtype=torch.float32)
+    y = torch.tensor(data.y) if data.class_names else torch.tensor(data.y[:, None]).float()
+    loss = torch.nn.CrossEntropyLoss() if data.class_names else torch.nn.MSELoss()
+    optimizer = torch.optim.SGD(model.parameters(), experiment.learning_rate)
+    for _ in range(experiment.epochs):
+        order = torch.randperm(len(x))
+        batches = (rows[order].split(experiment.batch_size) for rows in (x, y))
+        for inputs, targets in zip(*batches, strict=True):
+            optimizer.zero_grad()
+            loss(model(inputs), targets).backward()
+            optimizer.step()
+
+
+def seconds(work):
+    started = perf_counter()
+    work()
+    return perf_counter() - started
+
+
+def main():
+    threadpool_limits(1)
+    torch.set_num_threads(1)
+    warnings.simplefilter("ignore", ConvergenceWarning)
+    print("Microseconds an epoch, the best of 5 taken in turn.\n")
+    print(
+        "| Net, rows, batch | ours | scikit-learn | PyTorch | times faster |\n|---|---|---|---|---|"
+    )
+    for case in CASES:
+        experiment = Experiment(**{"test_share": 0, "activation": "tanh", "l2": 0, **case})
+        data = wide_rows() if experiment.hidden == WIDE["hidden"] else make_dataset(experiment)
+        trainers = [partial(train, experiment, data) for train in (ours, scikit_learn, pytorch)]
+        times = np.min([[seconds(train) for train in trainers] for _ in range(5)], axis=0)
+        shape = "-".join(map(str, (len(data.feature_names), *experiment.hidden, data.outputs)))
+        name = f"{shape}, {data.rows:,}, {experiment.batch_size}"
+        name += ", float32" * (experiment.precision == "float32")
+        cells = " | ".join(f"{1e6 * time / experiment.epochs:,.0f}" for time in times)
+        print(f"| {name} | {cells} | {times[1:].min() / times[0]:.1f} |", flush=True)
