@@ -7,10 +7,13 @@ from pathlib import Path
 from threading import Timer
 
 import streamlit as st
+from starlette.datastructures import MutableHeaders
 from starlette.formparsers import MultiPartParser
+from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import net_util
 from threadpoolctl import threadpool_limits
 
@@ -32,6 +35,26 @@ async def player_file(request: Request) -> Response:
     return Response(assets.compressed(name), media_type=kind, headers=headers)
 
 
+def preloading(inner: ASGIApp) -> ASGIApp:
+    """Have the browser fetch the player while Streamlit's own page is still starting."""
+    kinds = {"player.css": "preload; as=style", assets.PLOTLY: "preload; as=script"}
+    links = ", ".join(
+        f"<player/{assets.version()}/{name}>; rel={kinds.get(name, 'modulepreload')}"
+        for name in assets.files()
+    )
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        async def with_links(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).append("Link", links)
+            await send(message)
+
+        is_playground = scope["type"] == "http" and scope["path"].endswith("/")
+        await inner(scope, receive, with_links if is_playground else send)
+
+    return app
+
+
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     # Before anyone connects: threads that import pandas at the same time can see half of it.
@@ -48,5 +71,6 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 app = st.App(
     Path(__file__).with_name("pages") / "shell.py",
     routes=[Route("/{prefix:path}player/{version}/{name}", player_file)],
+    middleware=[Middleware(preloading)],
     lifespan=lifespan,
 )

@@ -44,8 +44,8 @@ def lesson(browser, name, url, count, extra=(), meanwhile=None):
     epochs = [60 * viewer.ticks / viewer.frames / 30 for viewer in viewers]
     answers = 1000 * np.concatenate([viewer.answers for viewer in viewers])
     print(
-        f"| {name} | {np.median(fps):.0f} ({min(fps):.0f}) | {min(epochs):.0f} to {max(epochs):.0f} "
-        f"| {spread(answers)} | {np.mean([v.bytes for v in viewers]) / SECONDS / 1000:.0f} "
+        f"| {name} | {np.median(fps):.0f} ({min(fps):.0f}) "
+        f"| {min(epochs):.0f} to {max(epochs):.0f} | {spread(answers)} | {np.mean([v.bytes for v in viewers]) / SECONDS / 1000:.0f} "
         f"| {max(viewer.first_frame for viewer in viewers):.1f} s "
         f"| {np.mean(rates):.0f} frames/s, {np.median(times):.0f} ms |",
         flush=True,

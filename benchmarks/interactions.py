@@ -10,6 +10,7 @@ from tests.driver import PLAYER, serving, wait_for_status
 
 SIZES = {"usual": "samples=400&epochs=200", "ten times": "samples=4000&epochs=200"}
 ROUNDS = 3
+PLAYGROUND = ".st-key-playground [data-epoch]"
 PAGES = {
     "Lessons": ".st-key-lesson .dl-player[data-epoch]",
     "Compare": '[data-race="true"] canvas[aria-label]',
@@ -112,9 +113,7 @@ def pages(page, turn):
             timed(
                 page,
                 back,
-                appears(
-                    f"{PLAYER}:has(.dl-brush):has(.dl-views > button:not([hidden])):not(.st-key-lesson *)[data-epoch]"
-                ),
+                appears(PLAYGROUND),
             ),
         )
 

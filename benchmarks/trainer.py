@@ -5,6 +5,7 @@ Ours include setting up and the metrics of every epoch. The others only update.
 
 import warnings
 from functools import partial
+from itertools import pairwise
 from time import perf_counter
 
 import numpy as np
@@ -69,7 +70,7 @@ def pytorch(experiment, data):
     """In float32, PyTorch's default and its quickest."""
     sizes, layers = (len(data.feature_names), *experiment.hidden, data.outputs), []
     bend = {"tanh": torch.nn.Tanh, "relu": torch.nn.ReLU}[experiment.activation]
-    for inputs, units in zip(sizes, sizes[1:], strict=False):
+    for inputs, units in pairwise(sizes):
         layers += [torch.nn.Linear(inputs, units), bend()]
     model = torch.nn.Sequential(*layers[:-1])
     x = torch.tensor(data.x[:, :-1], dtype=torch.float32)

@@ -8,7 +8,7 @@ from jinja2 import Template
 from descentlab.training.run import Run
 from descentlab.views import assets
 from descentlab.views.scene import Look
-from descentlab.views.stream import WATCH_SECONDS, Request, Stream
+from descentlab.views.stream import Request, Stream
 
 _FRAME_BYTES = 8e6
 
@@ -16,7 +16,7 @@ _FRAME_BYTES = 8e6
 def replay_html(run: Run) -> str:
     """The whole run with every view, whatever point `run` itself has reached."""
     stream = Stream([Run(run.experiment, run.dataset)])
-    frames = max(8, min(stream.rate * WATCH_SECONDS, _FRAME_BYTES / (4 * stream.width)))
+    frames = max(8, min(stream.rate * stream.seconds, _FRAME_BYTES / (4 * stream.width)))
     stride = max(1, round(stream.timeline.ticks / frames))
     batches, has = [], list[str]()
 

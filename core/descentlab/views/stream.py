@@ -25,7 +25,7 @@ from descentlab.views.timeline import Timeline
 
 Speed = float | Literal["auto", "max"]
 
-WATCH_SECONDS = 7  # at the speed "auto"
+_WATCH_SECONDS = (5.2, 7.0)  # at the speed "auto"; less for a run of few updates, to keep it smooth
 _FRAME_RATE = 62  # a little over the screen's, so that every refresh has a new frame
 _BYTES_A_SECOND = 1.5e6
 _TURN, _OPENING_TURN, _AT_ONCE = 0.08, 0.004, 0.2  # seconds of work in one batch
@@ -64,16 +64,17 @@ class Stream:
         self._frame_seconds = sum(lane.seconds_a_frame for lane in self.lanes)
         affordable = min(_BYTES_A_SECOND / (4 * self.width), 0.25 / self._frame_seconds)
         self.rate = float(np.clip(affordable, 2, _FRAME_RATE))
+        self.seconds = float(np.clip(self.timeline.ticks / _FRAME_RATE, *_WATCH_SECONDS))
         self._show = Part.of(
             self.scene.describe()
-            | {"knots": self.timeline.knots, "rate": self.rate, "seconds": WATCH_SECONDS}
+            | {"knots": self.timeline.knots, "rate": self.rate, "seconds": self.seconds}
             | {"powers": asdict(self.powers)}
         )
 
     def opening(self, request: Request, speed: Speed, start: int = 0, /, **header: Any) -> bytes:
         """The first batch, sent unasked so that a new run shows without a round trip."""
         ticks, epochs = self.timeline.ticks, self.timeline.epochs
-        seconds = WATCH_SECONDS if isinstance(speed, str) else epochs / speed
+        seconds = self.seconds if isinstance(speed, str) else epochs / speed
         stride, count = max(1, ticks / seconds / self.rate), int(0.6 * self.rate) + 1
         if speed == "max":
             stride, count = max(1, ticks / 30), 60
