@@ -20,7 +20,7 @@ def tab(browser, url, throttle=1):
     """A new visitor with an empty cache, once the first chart is there."""
     with browser.new_context(viewport=LAPTOP) as context:
         page = context.new_page()
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(20_000)
         page.add_init_script(path=Path(__file__).with_name("probe.js"))
         page.goto(url)
         page.wait_for_selector(f"{PLAYER}[data-epoch]")

@@ -26,15 +26,11 @@ async def attend(url, count, seconds, extra=()):
     return viewers
 
 
-def lesson(browser, name, url, count, extra=(), meanwhile=None):
-    """`extra` are more viewers' queries; `meanwhile` runs in another tab at the start."""
+def lesson(browser, name, url, count, extra=()):
+    """`extra` are more viewers' queries."""
     with tab(browser, url) as page, ThreadPoolExecutor(1) as pool:
-        finish = meanwhile(page.context.new_page()) if meanwhile else None
-        page.bring_to_front()
         attending = pool.submit(asyncio.run, attend(url, count, SECONDS, extra))
         page.wait_for_timeout(3000)
-        if finish:
-            finish()
         times, rates = [], []
         for index in range(SECONDS // EVERY - 1):
             times.append(slide(page, "Learning rate", 24 * (-1) ** index))
@@ -43,13 +39,16 @@ def lesson(browser, name, url, count, extra=(), meanwhile=None):
     fps = [60 * (1 - viewer.stalled / SECONDS) for viewer in viewers]
     epochs = [60 * viewer.ticks / viewer.frames / 30 for viewer in viewers]
     answers = 1000 * np.concatenate([viewer.answers for viewer in viewers])
-    print(
-        f"| {name} | {np.median(fps):.0f} ({min(fps):.0f}) "
-        f"| {min(epochs):.0f} to {max(epochs):.0f} | {spread(answers)} | {np.mean([v.bytes for v in viewers]) / SECONDS / 1000:.0f} "
-        f"| {max(viewer.first_frame for viewer in viewers):.1f} s "
-        f"| {np.mean(rates):.0f} frames/s, {np.median(times):.0f} ms |",
-        flush=True,
+    cells = (
+        name,
+        f"{np.median(fps):.0f} ({min(fps):.0f})",
+        f"{min(epochs):.0f} to {max(epochs):.0f}",
+        spread(answers),
+        f"{np.mean([viewer.bytes for viewer in viewers]) / SECONDS / 1000:.0f}",
+        f"{max(viewer.first_frame for viewer in viewers):.1f} s",
+        f"{np.mean(rates):.0f} frames/s, {np.median(times):.0f} ms",
     )
+    print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def idle_cost(browser, server):
@@ -76,8 +75,8 @@ def idle_cost(browser, server):
 def memory(server):
     process, sizes = psutil.Process(server.process.pid), []
     for _ in range(6):
-        for _ in range(5):
-            asyncio.run(attend(server.url, 20, 1.5))
+        for _ in range(4):
+            asyncio.run(attend(server.url, 25, 0.7))
         sizes.append(f"{process.memory_info().rss / 1e6:.0f}")
     print(f"Server memory after each 100 of 600 visits: {', '.join(sizes)} MB")
 
@@ -95,4 +94,5 @@ def main():
                 lesson(browser, f"100, nginx and {processes}", url, 100)
         with serving() as server:
             idle_cost(browser, server)
-            memory(server)
+    with serving() as server:
+        memory(server)

@@ -56,7 +56,10 @@ def sidebar(page, turn):
         "Optimiser": ("Adam", "SGD"),
         "Starting weights": ("Large", "Scaled"),
     }.items():
-        page.get_by_role("combobox", name=label, exact=True).click()
+        menu = page.get_by_role("combobox", name=label, exact=True)
+        menu.scroll_into_view_if_needed()
+        page.wait_for_timeout(200)  # scrolling closes a menu
+        menu.click()
         option = page.get_by_role("option", name=options[turn % 2], exact=True)
         yield "a menu", new_run(page, option.click)
     box = page.get_by_role("textbox", name="Hidden layers")

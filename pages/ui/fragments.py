@@ -18,7 +18,7 @@ _PLAIN = (str, int, float, list, tuple)
 
 def note_state() -> None:
     """Called at the end of every run."""
-    st.session_state[_SEEN] = {k: v for k, v in st.session_state.to_dict().items() if k != _SEEN}
+    st.session_state[_SEEN] = st.session_state.to_dict() | {_SEEN: None}
 
 
 def _changed_since_noted(own_key: str) -> bool:

@@ -77,13 +77,14 @@ class Lane:
         """Real columns have unrelated units, so their bars stay on the model's scale."""
         return baselines.centre(layer) if self.dataset.truth is None else self.reported(layer)
 
-    def frames(self, steps: list[int], snapshots: Array) -> Array:
-        """(snapshots, width), in the order of `columns`."""
+    def frames(self, steps: list[int], snapshots: Array, every: int = 1) -> Array:
+        """(snapshots, width), in the order of `columns`. Every nth has its gradients' sizes."""
         network = self.run.network
         parts = [self.run.measure(steps, snapshots, self.meter)[:, 1:]]
         last = network.layers(snapshots)[-1]
         if "gradients" in self.columns:
-            squares = np.square(self.meter.gradients(snapshots))
+            squares = np.full(snapshots.shape, np.nan)
+            squares[::-every] = np.square(self.meter.gradients(snapshots[::-every]))
             sizes = [layer.mean(axis=(1, 2)) for layer in network.layers(squares)]
             parts += [np.sqrt(sizes).T, hidden_axes(last[..., :-1])]
         if "weights" in self.columns:

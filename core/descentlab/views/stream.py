@@ -29,6 +29,7 @@ _WATCH_SECONDS = (5.2, 7.0)  # at the speed "auto"; less for a run of few update
 _FRAME_RATE = 62  # a little over the screen's, so that every refresh has a new frame
 _BYTES_A_SECOND = 1.5e6
 _TURN, _OPENING_TURN, _AT_ONCE = 0.08, 0.004, 0.2  # seconds of work in one batch
+_CROWD = 8  # viewers
 _TRAINING_SHARE = 0.5  # of the time; the rest is for measuring, Streamlit and a local browser
 
 
@@ -76,6 +77,7 @@ class Stream:
         ticks, epochs = self.timeline.ticks, self.timeline.epochs
         seconds = self.seconds if isinstance(speed, str) else epochs / speed
         stride, count = max(1, ticks / seconds / self.rate), int(0.6 * self.rate) + 1
+        count *= 1 + turns.viewers(id(self)) // 40
         if speed == "max":
             stride, count = max(1, ticks / 30), 60
         request = Request(
@@ -83,7 +85,7 @@ class Stream:
         )
         with turns.turn(self.heavy):
             # The frames must last until the next batch, which takes longer in a crowd.
-            frames = self._train(request, _OPENING_TURN * min(turns.viewers(id(self)), 4))
+            frames = self._train(request, _OPENING_TURN * min(turns.viewers(id(self)), 8))
             left = (ticks - self.timeline.at) * self._pace.seconds + 30 * self._frame_seconds
             if speed == "max" and frames and left < _AT_ONCE / turns.viewers(id(self)) ** 0.5:
                 rest = {"start": frames[-1][0] + int(stride), "flowing": False}
@@ -103,7 +105,7 @@ class Stream:
         """(tick, each run's parameters) for as many frames as there is time for."""
         timeline, pace = self.timeline, self._pace
         viewers = turns.viewers(id(self))
-        deadline = perf_counter() + max(seconds / viewers, min(seconds, 0.02))
+        deadline = perf_counter() + max(seconds / viewers, min(seconds, 0.04))
         # Under load a frame is fewer updates on from the last: epochs slow down, frames do not.
         between = _TRAINING_SHARE / self.rate / viewers if request.flowing else inf
         frames: list[tuple[int, list[Array]]] = []
@@ -144,7 +146,11 @@ class Stream:
             if frames:
                 steps = np.array([self.timeline.steps(tick) for tick in ticks]).T.tolist()
                 stacks = map(np.array, zip(*(snapshot for _, snapshot in frames), strict=True))
-                rows = map(Lane.frames, self.lanes, steps, stacks)
+                # Gradients cost more than all the other measures, so a crowd gets fewer unseen.
+                spare = request.look.view != "gradients" and turns.viewers(id(self)) > _CROWD
+                rows = map(
+                    partial(Lane.frames, every=12 if spare else 1), self.lanes, steps, stacks
+                )
                 blocks.append(np.hstack(list(rows)))
             known = [*request.records, *[0] * len(self.lanes)]
             # A sampled lane's curve is its frames alone: exact points among them would be spikes.
