@@ -66,7 +66,7 @@ def sidebar(page, turn):
     box.fill(f"{5 + turn},6")
     yield "hidden layers", new_run(page, lambda: box.press("Enter"), "keydown")
     yield "a switch", new_run(page, page.get_by_text("Standardise", exact=True).click)
-    yield "a feature", new_run(page, page.get_by_text("x₁x₂").click)
+    yield "a feature", new_run(page, page.get_by_text("x₁x₂").first.click)
 
 
 def player(page, turn):
