@@ -19,8 +19,8 @@ from threadpoolctl import threadpool_limits
 
 from descentlab.views import assets
 
-# Streamlit would ask an outside service for this computer's address, both to print it and to
-# judge a page from another origin. It has no setting for that.
+# Streamlit would ask an outside service for this computer's address, to judge a page from
+# another origin. It has no setting for that.
 net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
 # Starlette would move an upload of over 1 MB to a temporary file. Streamlit bounds its size.
 MultiPartParser.spool_max_size = 2**40

@@ -86,7 +86,7 @@ def test_keys_buttons_and_timeline_reach_exact_updates(visit):
     page.get_by_role("slider", name="Noise").focus()
     page.keyboard.press(" ")
     wait_for_status(page, "playing")
-    at_update(page, 62)
+    page.wait_for_function(f"Number(document.querySelector('{PLAYER}').dataset.epoch) > 2.05")
     page.wait_for_url("**speed=0.1*")
 
 

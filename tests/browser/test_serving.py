@@ -72,7 +72,7 @@ def test_classroom_says_that_it_is_open_and_shows_how_to_join(visit, tmp_path):
         expect(page.get_by_role("dialog").locator("img")).to_be_visible()
     printed = log.read_text("utf-8")
     assert "open to everyone" in printed and f"Students join at {join}" in printed
-    assert "external" not in printed.lower()
+    assert "external" not in printed.lower() and "Network URL" not in printed  # no look-up
 
 
 def test_presentation_mode_has_large_type_and_no_navigation(visit):

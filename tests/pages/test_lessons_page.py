@@ -37,7 +37,8 @@ def test_next_leads_through_every_lesson_with_only_its_controls():
     for name, lesson in LESSONS.items():
         assert (app.query_params["lesson"], plain(app.subheader[0])) == (name, lesson.title)
         kinds = (app.select_slider, app.selectbox, app.toggle, app.pills, app.text_input)
-        shown = {w.key: w.disabled for kind in kinds for w in kind if w.key.startswith("setting")}
+        shown = {w.key.split("~")[0]: w.disabled for kind in kinds for w in kind}
+        shown = {key: locked for key, locked in shown.items() if key.startswith("setting")}
         free = {f"setting-in-lesson-{n}": False for n in lesson.controls if n != "weights"}
         assert shown == free | {f"setting-in-lesson-{n}": True for n in lesson.locked}
         if name != "spiral-challenge":
