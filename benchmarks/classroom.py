@@ -6,12 +6,16 @@ Everyone watches 2-8-8-2 with batch 10 and moves a slider every 5 seconds.
 import asyncio
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import psutil
 
 from benchmarks.browsing import chromium, slide, spread, tab, watch
 from benchmarks.player import LARGEST
+from benchmarks.tables import write_table
 from tests.cluster import NGINX, cluster
 from tests.driver import serving
 from tests.viewer import Viewer
@@ -26,15 +30,33 @@ async def attend(url, count, seconds, extra=()):
     return viewers
 
 
-def lesson(browser, name, url, count, extra=()):
-    """`extra` are more viewers' queries."""
+def take_part(page, url):
+    times, rates = [], []
+    for index in range(SECONDS // EVERY - 1):
+        times.append(slide(page, "Learning rate", 24 * (-1) ** index))
+        rates.append(watch(page, EVERY - 0.3)["fps"])
+    return f"{np.mean(rates):.0f} frames/s, {np.median(times):.0f} ms"
+
+
+def sweep(page, url):
+    page.goto(f"{url}/compare?mode=sweep&vary=learning_rate&values=0.001 to 1 in 50&seeds=20")
+    page.wait_for_selector('[data-testid="sweep"][data-status="training"]')
+    return "sweeps 1,000 runs"
+
+
+def upload(page, url, file):
+    page.get_by_role("link", name="Your data").first.click()
+    page.set_input_files("input[type=file]", file)
+    page.get_by_role("button", name="Open in the Playground").click(timeout=120_000)
+    return "uploads 500,000 rows"
+
+
+def lesson(browser, name, url, count, extra=(), busy=None):
+    """`extra` are more viewers' queries, and `busy` is what Chromium does instead of watching."""
     with tab(browser, url) as page, ThreadPoolExecutor(1) as pool:
         attending = pool.submit(asyncio.run, attend(url, count, SECONDS, extra))
         page.wait_for_timeout(3000)
-        times, rates = [], []
-        for index in range(SECONDS // EVERY - 1):
-            times.append(slide(page, "Learning rate", 24 * (-1) ** index))
-            rates.append(watch(page, EVERY - 0.3)["fps"])
+        seen = (busy or take_part)(page, url)
         viewers = attending.result()  # raises if anybody was dropped
     fps = [60 * (1 - viewer.stalled / SECONDS) for viewer in viewers]
     epochs = [60 * viewer.ticks / viewer.frames / 30 for viewer in viewers]
@@ -46,7 +68,7 @@ def lesson(browser, name, url, count, extra=()):
         spread(answers),
         f"{np.mean([viewer.bytes for viewer in viewers]) / SECONDS / 1000:.0f}",
         f"{max(viewer.first_frame for viewer in viewers):.1f} s",
-        f"{np.mean(rates):.0f} frames/s, {np.median(times):.0f} ms",
+        seen,
     )
     print(f"| {' | '.join(cells)} |", flush=True)
 
@@ -88,6 +110,10 @@ def main():
         with serving() as server:
             lesson(browser, "30", server.url, 30)
             lesson(browser, "30 and the largest net", server.url, 30, [f"{LARGEST}&samples=100000"])
+            lesson(browser, "30 and a sweep", server.url, 30, busy=sweep)
+            with TemporaryDirectory() as folder:
+                write_table(file := Path(folder) / "table.csv", 500_000)
+                lesson(browser, "30 and an upload", server.url, 30, busy=partial(upload, file=file))
             lesson(browser, "100", server.url, 100)
         for processes in (1, 2) if NGINX else ():
             with cluster(processes) as (url, _):

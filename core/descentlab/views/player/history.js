@@ -1,8 +1,14 @@
-// Streamlit goes to a page's bare address, and then pushes the page's own link on top of it. As
-// one entry, the back button returns to the page before with a single press.
+// Streamlit leaves several entries in the history for one change of page: it clears the query,
+// changes the path and writes the new link, in any order. As one entry, Back takes a single press.
+const SETTLING_MS = 1000;
 const push = history.pushState.bind(history);
+let cleared = { path: "", until: 0 };
 
 history.pushState = (state, title, url) => {
-  const fillsIn = !location.search && new URL(url, location.href).pathname === location.pathname;
-  return fillsIn ? history.replaceState(state, title, url) : push(state, title, url);
+  const { pathname, search } = new URL(url, location.href);
+  const samePage = pathname === location.pathname;
+  const leaving = cleared.path === location.pathname && performance.now() < cleared.until;
+  if (leaving || (samePage && !location.search)) return history.replaceState(state, title, url);
+  if (samePage && !search) cleared = { path: pathname, until: performance.now() + SETTLING_MS };
+  push(state, title, url);
 };

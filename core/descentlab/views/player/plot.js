@@ -6,6 +6,10 @@ const AXES = ["xaxis", "yaxis"];
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
 const TOUCH = matchMedia("(pointer: coarse)").matches;
 
+// One chart between two frames, so that several at once do not hold up the marks.
+let queue = Promise.resolve();
+const afterFrame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+
 export class Plot extends Panel {
   home = []; // each axis's range when it is not zoomed; in decades on a log axis
   zoom = [null, null];
@@ -96,7 +100,7 @@ export class Plot extends Panel {
     if (this.#queued) return;
     this.#queued = true;
     this.library = await this.player.plotly;
-    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    await (queue = queue.then(afterFrame));
     this.#queued = false;
     const { palette, width, height, ranges, log, spec } = this;
     const state = JSON.stringify([width, height, ranges, log, palette.text, palette.scale]);
