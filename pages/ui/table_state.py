@@ -5,16 +5,19 @@ from typing import Any
 
 import streamlit as st
 
+from descentlab.data.tables.apart import read_table_apart
 from descentlab.data.tables.choice import Choice, choose, guess_target, guess_task
 from descentlab.data.tables.reference import Reading, parse_reading
 from descentlab.data.tables.table import Table, read_table
 from descentlab.errors import InputError
+from descentlab.training import turns
 from descentlab.training.experiment import Experiment
 from descentlab.training.tables import table_experiment
 from ui import state
 
 # These options decide what the columns are, so what was said about the old columns lapses.
 _RESHAPING = {"delimiter", "header", "sheet", "encoding"}
+_LARGE_BYTES = 2_000_000
 _CARRIED = ("test_share", "data_seed", "seed", "l1", "l2")
 
 
@@ -121,8 +124,11 @@ def _keep(upload: Upload) -> None:
 
 
 def _read(upload: Upload) -> Upload:
+    # Another process takes most of a second to start, which only pays if others would wait.
+    in_the_way = len(upload.data) > _LARGE_BYTES and turns.viewers(id(upload)) > 2
+    read = read_table_apart if in_the_way else read_table
     try:
-        return replace(upload, table=read_table(upload.data, upload.reading, upload.name))
+        return replace(upload, table=read(upload.data, upload.reading, upload.name))
     except InputError as error:
         return replace(upload, error=str(error))
 

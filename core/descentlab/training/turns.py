@@ -14,7 +14,7 @@ from descentlab.training.sweep import Sweep
 
 _HEAVY = 1e8  # rows × parameters: about 20 ms of work that cannot be cut short
 _RECENT = 2.0  # seconds
-_light, _heavy = Lock(), Lock()
+_light, _heavy, _counting = Lock(), Lock(), Lock()
 _seen: dict[Hashable, float] = {}
 
 
@@ -33,11 +33,11 @@ def is_heavy(run: Run | Stack) -> bool:
 
 def viewers(me: Hashable) -> int:
     """How many viewers have trained lately, this one included."""
-    now = _seen[me] = monotonic()
-    for viewer, when in list(_seen.items()):
-        if now - when > _RECENT:
-            _seen.pop(viewer, None)
-    return len(_seen)
+    with _counting:
+        now = _seen[me] = monotonic()
+        for viewer in [viewer for viewer, when in _seen.items() if now - when > _RECENT]:
+            del _seen[viewer]
+        return len(_seen)
 
 
 class Pace:
