@@ -1,5 +1,6 @@
 """A widget for any of Experiment's fields, made from the field's own declaration."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -11,7 +12,8 @@ from descentlab.data.features import features_for
 from descentlab.errors import InputError
 from descentlab.training import editing, fitting
 from descentlab.training.datasets import source_rows
-from descentlab.training.experiment import SETTINGS, Experiment, bounds
+from descentlab.training.experiment import SETTINGS, Experiment
+from descentlab.training.plan import Plan
 from descentlab.training.settings import as_text
 from ui import state
 from ui.text import literal, show_error
@@ -29,6 +31,8 @@ def slider_text(value: float | str) -> str:
 def _suited(old: Experiment, edited: Experiment) -> Experiment:
     """`edited` with defaults that suit its rows. Raises InputError if it cannot run."""
     dataset = state.dataset(edited)
+    if (done := Plan(edited, dataset.train_rows).epochs) > editing.latest(edited).epochs:
+        raise InputError(f"epochs must be at least {done:,}, where the run was continued")
     if edited.dataset != "table":
         return edited
     from descentlab.training.tables import resuited  # pandas is slow to import
@@ -71,7 +75,7 @@ class Controls:
         """Hand on an edit, or keep the experiment and say under the widget why not."""
         old = st.session_state[self._newest]
         try:
-            edited = editing.adjust(old, **{name: value})
+            edited = editing.adjust(old, **self._fields(editing.latest(old), name, value))
             if not state.needs_table(edited):
                 edited = _suited(old, edited)
             self.on_change(edited)
@@ -79,15 +83,38 @@ class Controls:
         except InputError as error:
             st.session_state[f"{self.key}-refused"] = (name, str(error))
 
+    def _fields(self, old: Experiment, name: str, value: Any) -> dict[str, Any]:
+        """What a widget's new value asks for."""
+        if name == "hidden":  # as people type it: 8 8, 8-8, or 0 for none
+            value = "" if value.strip() == "0" else re.sub(r"(?<=\d)[ ;x×-]+(?=\d)", ",", value)
+        if name == "features" and not value and old.applies("added"):
+            raise InputError("keep at least one feature")
+        if name != "model":
+            return {name: value}
+        # A network comes back as it was left.
+        layers = st.session_state.pop(f"{self.key}-layers", {}) if value == "network" else {}
+        if old.hidden:
+            kept = {field: getattr(old, field) for field in ("hidden", "activation", "dropout")}
+            st.session_state[f"{self.key}-layers"] = kept
+        return {name: value, **layers}
+
     def _bind(
         self, name: str, value: Any, part: str = "", read: Callable[[Any], Any] = lambda v: v
     ) -> dict[str, Any]:
         key = state.key_showing(f"{self.key}-{name}{part}", value)
+        showing = [value]
+
+        def changed() -> None:
+            # A late request can wake a widget that has left the page, with the value it had.
+            if st.session_state[key] != showing[0]:
+                showing[0] = st.session_state[key]
+                self._set(name, read(showing[0]))
+
         return {
             "key": key,
             "help": SETTINGS[name].help,
             "disabled": name in self.locked,
-            "on_change": lambda: self._set(name, read(st.session_state[key])),
+            "on_change": changed,
         }
 
     def _widget(self, name: str) -> None:
@@ -111,9 +138,8 @@ class Controls:
         elif isinstance(value, tuple):
             st.text_input(setting.label, as_text(value), **self._bind(name, as_text(value)))
         else:
-            low, high = map(type(value), bounds(name))
             form = "%g" if isinstance(value, float) else None
-            st.number_input(setting.label, low, high, value, format=form, **self._bind(name, value))
+            st.number_input(setting.label, value=value, format=form, **self._bind(name, value))
         if st.session_state.get(f"{self.key}-refused", ("",))[0] == name:
             show_error(st.session_state.pop(f"{self.key}-refused")[1])
 

@@ -136,6 +136,11 @@ def presenting() -> bool:
     return bool(st.session_state.get("presenting"))
 
 
+def stop_presenting() -> None:
+    st.session_state["presenting"] = False
+    write_link(link())
+
+
 def link_changed() -> bool:
     """Whether the address came from outside: a pasted link, a reload, or back and forward."""
     return bool(st.session_state.get("link_changed", True))

@@ -1,5 +1,6 @@
 import json
 import re
+from functools import partial
 from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
@@ -274,3 +275,23 @@ def test_a_phone_needs_no_sideways_scrolling_and_touch_works(visit):
     page.get_by_role("button", name="Pause").tap()
     wait_for_status(page, "paused")
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= PHONE["width"]
+
+
+def test_a_new_dataset_gets_its_own_defaults_even_as_the_player_asks_for_frames(visit):
+    page = visit("/?speed=max")
+    for label, name in [("Spirals", "spiral"), ("Digits", "digits"), ("Moons", "moons")] * 2:
+        wait_for_status(page, "finished")
+        changing(page, partial(choose, page, "Dataset", label))
+        page.wait_for_timeout(600)
+        assert linked(page) == Experiment(dataset=name)
+
+
+def test_a_network_comes_back_as_it_was_typed(visit):
+    page = visit("/?speed=max&activation=relu")
+    wait_for_status(page, "finished")
+    box = page.get_by_role("textbox", name="Hidden layers")
+    box.fill("4 3-2")
+    changing(page, lambda: box.press("Enter"))
+    for model in ("Softmax regression", "Neural network"):
+        changing(page, partial(choose, page, "Model", model))
+    assert linked(page) == Experiment(hidden=(4, 3, 2), activation="relu")

@@ -82,6 +82,9 @@ def test_presentation_mode_has_large_type_and_no_navigation(visit):
     expect(page.get_by_role("link", name="Lessons")).to_be_hidden()
     box = page.locator(PLAYER).bounding_box()
     assert box["y"] + box["height"] <= 768
+    page.get_by_role("button", name="Stop presenting").click()
+    expect(page.get_by_role("link", name="Lessons").first).to_be_visible()
+    assert "present" not in page.url
 
 
 def test_the_shipped_nginx_file_spreads_visitors_over_two_processes_under_a_prefix(visit):

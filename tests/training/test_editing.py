@@ -10,6 +10,12 @@ def test_chosen_settings_stay_and_defaults_follow_the_dataset():
     assert editing.adjust(moved, dataset="linear") == Experiment(dataset="linear")
 
 
+def test_features_and_samples_stay_between_datasets_that_offer_them():
+    chosen = {"features": "x1^2,x2^2", "samples": 50}
+    moved = editing.adjust(Experiment(dataset="circles", **chosen), dataset="xor")
+    assert moved == Experiment(dataset="xor", **chosen)
+
+
 def test_a_chosen_learning_rate_survives_a_change_of_optimiser():
     assert editing.adjust(Experiment(), optimizer="adam").learning_rate == 0.01
     assert editing.adjust(Experiment(learning_rate=0.5), optimizer="adam").learning_rate == 0.5

@@ -31,6 +31,8 @@ def _real(label: str, about: str, name: str, target: str, defaults: Any, **more:
 
 
 _SOFTMAX = {"model": "softmax"}
+# One added point can leave a last batch of one row, which throws plain SGD but not Adam.
+_SMOOTH = {"optimizer": "adam", "schedule": "cosine", "epochs": 300}
 _LINEAR_DATA = {"inputs": 2, "true_bias": 4.2, "outliers": 0, "correlation": 0, "scale_ratio": 1}
 
 DATASETS = {
@@ -103,7 +105,7 @@ DATASETS = {
         "A wave with one input.",
         generators.curve,
         regression=True,
-        defaults={"samples": 200, "noise": 0.15, "epochs": 300},
+        defaults={**_SMOOTH, "samples": 200, "noise": 0.15},
         inputs=1,
     ),
     "surface": Entry(
@@ -111,7 +113,7 @@ DATASETS = {
         "Hills and hollows over two inputs.",
         generators.surface,
         regression=True,
-        defaults={"noise": 0.05, "epochs": 300},
+        defaults={**_SMOOTH, "noise": 0.05},
     ),
     "iris": _real("Iris", "150 flowers of three species (Fisher).", "iris", "species", _SOFTMAX),
     "wine": _real("Wine", "178 wines of three cultivars (Forina).", "wine", "cultivar", _SOFTMAX),

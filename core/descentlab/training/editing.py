@@ -80,7 +80,9 @@ def _chosen(old: Experiment, fields: dict[str, Any], new: dict[str, Any]) -> dic
     entry, plain = DATASETS[new["dataset"]], parse({"dataset": old.dataset})
     if old.dataset == "table" or entry.regression != old.regression:
         return {"seed": old.seed}
-    dropped = {*DATA_FIELDS} - {"test_share", "data_seed"}
+    dropped = {*DATA_FIELDS} - {"test_share", "data_seed", "samples"}
+    if old.applies("added") and entry.numbered_inputs and entry.inputs == old.input_count:
+        dropped.discard("features")
     dropped |= {name for name in _LEADING if getattr(plain, name) == getattr(old, name)}
     if "hidden" in kept:
         dropped.discard("model")

@@ -66,7 +66,7 @@ def class_keys(dataset: Dataset) -> list[dict[str, Any]]:
 
 def legend_room(keys: list[dict[str, Any]]) -> dict[str, int]:
     """A top margin that holds these entries at the width of a phone."""
-    lines = -(-len(keys) * (max((len(key["name"]) for key in keys), default=0) + 6) // 48)
+    lines = -(-len(keys) * (max((len(key["name"]) for key in keys), default=0) + 6) // 42)
     return {"t": 8 + 20 * min(max(lines, 1), 3)}
 
 

@@ -31,11 +31,13 @@ def activation_table(name: str) -> Spec:
 
 def network_panel(lane: Lane, can_edit: bool, can_resize: bool) -> Spec:
     dataset = lane.dataset
+    note = "Green is positive, purple negative; the dot under a unit is its bias."
+    if max(lane.run.network.sizes) > 12:
+        note = "Green is positive, purple negative. A matrix has a row a unit, the biases last."
     spec: Spec = {
         "kind": "network",
         "title": "Network",
-        "note": "Green is positive, purple negative; the dot under a unit is its bias."
-        + " Click a line or a dot to edit it." * can_edit,
+        "note": note + " Click a weight to edit it." * can_edit,
         "inputs": [short(label, 14) for label in dataset.feature_labels],
         "outputs": [short(name, 10) for name in dataset.class_names or (dataset.target_name,)],
         "classes": dataset.class_names,

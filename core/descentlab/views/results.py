@@ -87,7 +87,12 @@ def images_panel(dataset: Dataset, hidden: tuple[int, ...]) -> Spec:
     return {
         "kind": "images",
         "title": "First-layer weights as pictures" if hidden else "Each class's weights",
-        "note": "Green pixels count for, purple against.",
+        "note": "Green pixels count for, purple against."
+        + (
+            f" {len(units)} of {hidden[0]} units; softmax regression shows classes."
+            if units
+            else ""
+        ),
         "side": dataset.image_side,
         "labels": units or dataset.class_names,
     }

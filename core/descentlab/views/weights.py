@@ -57,11 +57,11 @@ def weights_panel(lane: Lane) -> Spec:
         notes.append(f"The first {count} of {lane.run.network.size:,} weights.")
     standardised = dataset.truth is None and dataset.scale_inputs
     if standardised:
-        notes.append("Bars are standardised; numbers are in the data's own units.")
+        notes.append("Bars are standardised. Point at one for its value in the data's own units.")
 
     labels = [f"{c}: {n}" if c else n for c in dataset.class_names or ("",) for n in names][:count]
-    ticks = {i: plain(names[i % len(names)], 11) for i in range(0, count, -(-count // 15))}
-    if dataset.class_names and count > 15:
+    ticks = {i: plain(names[i % len(names)], 11) for i in range(0, count, -(-count // 30))}
+    if dataset.class_names and count > 30:
         middles = range(len(names) // 2, count, len(names) * -(-count // len(names) // 15))
         ticks = {i: plain(dataset.class_names[i // len(names)], 11) for i in middles}
     slanted = len(ticks) * max(map(len, ticks.values())) > 56

@@ -2,27 +2,34 @@
 import { element } from "./dom.js";
 
 const SCALE = 2;
+const MARGIN = 10;
 
 export async function savePicture(panel) {
   const { palette, width, height, node } = panel;
   const origin = node.getBoundingClientRect(),
     body = panel.body.getBoundingClientRect();
-  const canvas = element("canvas", { width: origin.width * SCALE, height: origin.height * SCALE });
+  const canvas = element("canvas", {
+    width: (origin.width + 2 * MARGIN) * SCALE,
+    height: (origin.height + 2 * MARGIN) * SCALE,
+  });
   const context = canvas.getContext("2d");
   context.scale(SCALE, SCALE);
   context.fillStyle = palette.paper;
-  context.fillRect(0, 0, origin.width, origin.height);
-  context.translate(-origin.left, -origin.top);
+  context.fillRect(0, 0, canvas.width, canvas.height);
+  context.translate(MARGIN - origin.left, MARGIN - origin.top);
   context.drawImage(panel.canvas, body.left, body.top, width, height);
 
   context.textBaseline = "middle";
   for (const part of [panel.title, ...panel.readout.querySelectorAll("span, i")]) {
     const { left, top, height: tall, width: wide } = part.getBoundingClientRect();
     const style = getComputedStyle(part);
-    context.font = style.font;
+    context.font = `${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
     context.fillStyle = part.tagName === "I" ? style.borderTopColor : palette.text;
-    if (part.tagName === "I") context.fillRect(left, top, wide, tall);
-    else context.fillText(part.textContent, left, top + tall / 2);
+    const dash = { dashed: 7, dotted: 2 }[style.borderTopStyle] ?? wide;
+    if (part.tagName === "I") {
+      for (let x = 0; x < wide; x += dash + 3)
+        context.fillRect(left + x, top, Math.min(dash, wide - x), tall);
+    } else context.fillText(part.textContent, left, top + tall / 2);
   }
   context.font = palette.font(12);
   context.fillStyle = palette.text;
@@ -39,5 +46,8 @@ export async function savePicture(panel) {
     await axes.decode();
     context.drawImage(axes, body.left, body.top, width, height);
   }
-  element("a", { href: canvas.toDataURL("image/png"), download: `${panel.spec.kind}.png` }).click();
+  element("a", {
+    href: canvas.toDataURL("image/png"),
+    download: `${panel.title.textContent.toLowerCase().replace(/\W+/g, "-")}.png`,
+  }).click();
 }

@@ -199,8 +199,12 @@ export class Player {
   #drawFinding(tick, status) {
     const { findings, end, show } = this.reel;
     this.finding = findings.findLast((finding) => finding.tick <= tick) ?? {};
+    const waiting = this.playback.hidden && status === "paused";
     const { sentence, remedy, kind } = this.finding;
-    setText(this.sentence, sentence ?? (status === "finished" ? end.note : ""));
+    setText(
+      this.sentence,
+      sentence ?? (status === "finished" ? end.note : waiting ? "Training to the end…" : ""),
+    );
     setText(this.remedy, remedy ?? "");
     this.remedy.toggleAttribute("hidden", !(remedy && show.powers.settings));
     setAttribute(this.footer, "data-kind", kind ?? "");

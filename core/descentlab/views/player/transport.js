@@ -48,7 +48,7 @@ export class Transport {
     const label = (epochs) =>
       epochs < 1
         ? `${Number((epochs * updates).toPrecision(2))} updates/s`
-        : `${whole(epochs)} epochs/s`;
+        : `${whole(epochs)} epoch${epochs === 1 ? "" : "s"}/s`;
     const choices = [...speeds].sort((a, b) => a - b).map((epochs) => [epochs, label(epochs)]);
     setChoices(this.speed, [["auto", "Speed: auto"], ...choices, ["max", "max"]], speed);
     this.timeline.max = reel.ticks;

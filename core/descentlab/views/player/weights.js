@@ -30,7 +30,8 @@ export class WeightsPanel extends Plot {
       context.fillRect(x(i) - wide / 2, y(0), wide, y(height) - y(0));
       if (slot < 64 * palette.scale) return;
       // The numbers stand on the empty side of the zero line, where they hold still.
-      const away = (truth?.[i] ?? height) < 0 ? -line * (truth ? 1.9 : 0.9) : line * 0.9;
+      const side = truth && Math.abs(height) < 2 * Math.abs(truth[i]) ? truth[i] : height;
+      const away = side < 0 ? -line * (truth ? 1.9 : 0.9) : line * 0.9;
       context.fillStyle = palette.text;
       context.fillText(number(row[weights + i], 5), x(i), y(0) + away, slot);
       if (truth)
