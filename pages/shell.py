@@ -27,7 +27,9 @@ state.enter(page.url_path)
 st.html(HERE / "ui" / "page.css")
 if state.presenting():
     st.html(HERE / "ui" / "present.css")
-    st.button("Stop presenting", key="stop-presenting", on_click=state.stop_presenting)
+    st.button(
+        "Stop presenting", key="stop-presenting", on_click=state.set_presenting, args=(False,)
+    )
 try:
     page.run()
 finally:

@@ -7,18 +7,13 @@ import segno
 import streamlit as st
 
 from descentlab.sharing.classroom import JOIN_VARIABLE
-from ui import state
+from ui import state, widgets
 
 
 def presentation_switch() -> None:
     on = state.presenting()
-    key = state.key_showing("presentation-switch", on)
-
-    def switch() -> None:
-        st.session_state["presenting"] = st.session_state[key]
-
-    about = "Large type, and no navigation."
-    st.toggle("Presentation mode", on, key=key, help=about, on_change=switch)
+    switch = widgets.bound("presentation-switch", on, state.set_presenting)
+    st.toggle("Presentation mode", on, help="Large type, and no navigation.", **switch)
 
 
 def join_button() -> None:

@@ -19,7 +19,7 @@ from descentlab.training.comparison import (
 from descentlab.training.experiment import SETTINGS
 from descentlab.training.sweep import MAX_SEEDS
 from descentlab.training.variation import variable
-from ui import compare_state, state
+from ui import compare_state, state, widgets
 from ui.controls import Controls
 from ui.text import literal, show_error
 
@@ -40,8 +40,7 @@ class _Refusal(NamedTuple):
 
 def bind(name: str, value: Any, edit: Edit) -> dict[str, Any]:
     """The key and callback of a widget that is given `value` as its default."""
-    key = state.key_showing(f"compare-{name}", value)
-    return {"key": key, "on_change": lambda: _apply(name, edit, st.session_state[key])}
+    return widgets.bound(f"compare-{name}", value, partial(_apply, name, edit))
 
 
 def _setting_box(label: str, offered: list[str], setting: str, edit: Edit) -> None:

@@ -15,7 +15,7 @@ from descentlab.training.datasets import source_rows
 from descentlab.training.experiment import SETTINGS, Experiment
 from descentlab.training.plan import Plan
 from descentlab.training.settings import as_text
-from ui import state
+from ui import state, widgets
 from ui.text import literal, show_error
 
 SECTIONS = {"more data": "More data", "more model": "More model", "more training": "More training"}
@@ -101,21 +101,10 @@ class Controls:
     def _bind(
         self, name: str, value: Any, part: str = "", read: Callable[[Any], Any] = lambda v: v
     ) -> dict[str, Any]:
-        key = state.key_showing(f"{self.key}-{name}{part}", value)
-        showing = [value]
-
-        def changed() -> None:
-            # A late request can wake a widget that has left the page, with the value it had.
-            if st.session_state[key] != showing[0]:
-                showing[0] = st.session_state[key]
-                self._set(name, read(showing[0]))
-
-        return {
-            "key": key,
-            "help": SETTINGS[name].help,
-            "disabled": name in self.locked,
-            "on_change": changed,
-        }
+        binding = widgets.bound(
+            f"{self.key}-{name}{part}", value, lambda v: self._set(name, read(v))
+        )
+        return binding | {"help": SETTINGS[name].help, "disabled": name in self.locked}
 
     def _widget(self, name: str) -> None:
         setting, value = SETTINGS[name], getattr(self._now, name)

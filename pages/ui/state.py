@@ -46,21 +46,6 @@ def unsettled() -> bool:
     return bool(st.session_state.get("unsettled"))
 
 
-def key_showing(name: str, value: object) -> str:
-    """The key for a widget that must show `value`, which it is also given as its default.
-
-    If the widget holds anything else, a new one takes its place. Setting the old one would not
-    do: a request already on its way would bring its old value back as if a visitor had chosen it.
-    """
-    editions: dict[str, int] = st.session_state.setdefault("editions", {})
-    key = f"{name}~{editions[name]}" if name in editions else name
-    held = st.session_state.get(key, value)
-    if set(held) == set(value) if isinstance(value, list) else held == value:
-        return key
-    editions[name] = editions.get(name, 0) + 1
-    return f"{name}~{editions[name]}"
-
-
 def arrived() -> bool:
     """Whether this is the page's first run since the visitor came to it."""
     return bool(st.session_state.get("arrived", True))
@@ -136,8 +121,8 @@ def presenting() -> bool:
     return bool(st.session_state.get("presenting"))
 
 
-def stop_presenting() -> None:
-    st.session_state["presenting"] = False
+def set_presenting(on: bool) -> None:
+    st.session_state["presenting"] = on
     write_link(link())
 
 
