@@ -92,7 +92,7 @@ def gradient_panel(lane: Lane) -> Spec:
     names = [*(f"layer {i}" for i in range(1, layers)), "output"]
     first = lane.columns["gradients"]
     series = [_series(n, 0, first + i, theme.color(i), _DASHES[i % 3]) for i, n in enumerate(names)]
-    y = "root mean square of the loss's gradient"
+    y = "gradient, root mean square"
     return _panel("Gradient size by layer", y, lane.run.plan.epochs, series, log=True)
 
 

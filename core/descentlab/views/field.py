@@ -67,7 +67,7 @@ def class_keys(dataset: Dataset) -> list[dict[str, Any]]:
 def legend_room(keys: list[dict[str, Any]]) -> dict[str, int]:
     """A top margin that holds these entries at the width of a phone."""
     lines = -(-len(keys) * (max((len(key["name"]) for key in keys), default=0) + 6) // 42)
-    return {"t": 8 + 20 * min(max(lines, 1), 3)}
+    return {"t": 6 + 22 * min(max(lines, 1), 3)}
 
 
 def _points(dataset: Dataset, rows: Array, size: float) -> list[dict[str, Any]]:

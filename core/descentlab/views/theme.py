@@ -100,7 +100,7 @@ def figure(
                 "yanchor": "bottom",
                 "itemclick": False,
                 "itemdoubleclick": False,
-                "maxheight": 60,
+                "maxheight": 90,
             },
             **layout,
         },

@@ -78,7 +78,7 @@ def weights_panel(lane: Lane) -> Spec:
         "kind": "weights",
         "title": "Weights",
         "note": " ".join(notes),
-        "figure": theme.figure(traces, x, y | {"zeroline": True}, {"b": 66 if slanted else 26}),
+        "figure": theme.figure(traces, x, y | {"zeroline": True}, {"b": 74 if slanted else 26}),
         "labels": [short(label, 60) for label in labels],
         "perClass": len(names),
         "known": {name: values.tolist() for name, values in known.items()},

@@ -78,8 +78,9 @@ export class NetworkPanel extends Panel {
     this.diagram.columns.forEach(({ units, tile, folded }, column) => {
       units.forEach(({ x, y }, unit) => {
         this.#drawTile(context, sheet, column, unit, x, y, tile);
+        // Stripes run together without a frame.
+        if (!folded || spec.rows) context.strokeRect(x - 0.5, y - 0.5, tile + 1, tile + 1);
         if (folded) return;
-        context.strokeRect(x - 0.5, y - 0.5, tile + 1, tile + 1);
         context.textAlign = column ? "left" : "right";
         if (column === 0) context.fillText(spec.inputs[unit], x - 6, y + tile / 2);
         if (column === last) context.fillText(spec.outputs[unit], x + tile + 6, y + tile / 2);

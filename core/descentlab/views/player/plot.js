@@ -132,7 +132,12 @@ export class Plot extends Panel {
     );
     if (log) {
       const decades = ranges[1][1] - ranges[1][0];
-      const dtick = decades < 1 ? undefined : decades <= 2 ? "D2" : Math.ceil(decades / 6);
+      const dtick =
+        decades < 1
+          ? undefined
+          : decades <= 2
+            ? "D2"
+            : Math.ceil(decades / Math.max(2, this.box.height / (30 * palette.scale)));
       Object.assign(layout.yaxis, { type: "log", dtick, minorloglabels: "complete" });
     }
     this.library.react(this.chart, data, layout, CONFIG);
