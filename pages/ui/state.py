@@ -150,7 +150,8 @@ def write_link(query: Mapping[str, str], keep: Collection[str] = PLAYER_KEYS) ->
     wanted.pop("present", None)
     if st.session_state.get("presenting"):
         wanted["present"] = "1"
-    if wanted != st.query_params.to_dict():
+    # There and back again: the request's address is right, but a wrong one is on its way.
+    if wanted != now or wanted != st.query_params.to_dict():
         st.query_params.from_dict(wanted)
     if wanted != now:
         st.session_state["links"] = [*st.session_state.get("links", [])[-_KEPT_LINKS:], wanted]

@@ -65,7 +65,12 @@ def weights_panel(lane: Lane) -> Spec:
         middles = range(len(names) // 2, count, len(names) * -(-count // len(names) // 15))
         ticks = {i: plain(dataset.class_names[i // len(names)], 11) for i in middles}
     slanted = len(ticks) * max(map(len, ticks.values())) > 56
-    x = theme.axis("", [-0.6, count - 0.4], showgrid=False, tickangle=-40 * slanted)
+    x = theme.axis(
+        "",
+        [-0.6, count - 0.4],
+        showgrid=False,
+        tickangle=slanted * (-90 if len(ticks) > 15 else -40),
+    )
     x |= {"tickvals": list(ticks), "ticktext": list(ticks.values())}
     y_title = "weight, centred" if dataset.class_names else "weight"
     y = theme.axis(y_title, theme.padded(np.concatenate(heights), 0.45 if count <= 6 else 0.15))
@@ -78,7 +83,7 @@ def weights_panel(lane: Lane) -> Spec:
         "kind": "weights",
         "title": "Weights",
         "note": " ".join(notes),
-        "figure": theme.figure(traces, x, y | {"zeroline": True}, {"b": 74 if slanted else 26}),
+        "figure": theme.figure(traces, x, y | {"zeroline": True}, {"b": 80 if slanted else 26}),
         "labels": [short(label, 60) for label in labels],
         "perClass": len(names),
         "known": {name: values.tolist() for name, values in known.items()},
