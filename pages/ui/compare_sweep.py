@@ -72,7 +72,7 @@ def _sweeping(comparison: Comparison) -> _Sweeping:
     return kept
 
 
-@polled(_KEY)
+@polled(_KEY, "sweep-stop")
 def _live(sweeping: _Sweeping, measure: str) -> None:
     sweep = sweeping.sweep
     message = (st.session_state.get(_KEY) or {}).get("message") or {}

@@ -21,26 +21,26 @@ def note_state() -> None:
     st.session_state[_SEEN] = st.session_state.to_dict() | {_SEEN: None}
 
 
-def _changed_since_noted(own_key: str) -> bool:
+def _changed_since_noted(own_keys: tuple[str, ...]) -> bool:
     seen = st.session_state.get(_SEEN, {})
     for key, value in st.session_state.to_dict().items():
         # A button goes back to False by itself.
-        if key in (_SEEN, own_key) or value is False or value is seen.get(key, value):
+        if key in (_SEEN, *own_keys) or value is False or value is seen.get(key, value):
             continue
         if not isinstance(value, _PLAIN) or value != seen[key]:
             return True
     return False
 
 
-def polled(own_key: str) -> Callable[[Callable[P, None]], Callable[P, None]]:
-    """Like `st.fragment`, for a function that shows the component with this key."""
+def polled(*own_keys: str) -> Callable[[Callable[P, None]], Callable[P, None]]:
+    """Like `st.fragment`, for a function that shows the component and widgets with these keys."""
 
     def decorate(show: Callable[P, None]) -> Callable[P, None]:
         @wraps(show)
         def guarded(*args: P.args, **kwargs: P.kwargs) -> None:
             context = get_script_run_ctx()
             alone = context is not None and bool(context.fragment_ids_this_run)
-            if alone and _changed_since_noted(own_key):
+            if alone and _changed_since_noted(own_keys):
                 st.rerun()
             show(*args, **kwargs)
             if alone:
