@@ -48,10 +48,11 @@ export class Brush {
   }
 
   #steer(event) {
-    const { width, height } = this.panel,
-      move = MOVES[event.key];
-    if (event.key === "Enter")
+    const { width, height } = this.panel;
+    const move = MOVES[event.key];
+    if (event.key === "Enter") {
       this.#apply({ x: width / 2 + this.#offset[0], y: height / 2 + this.#offset[1] });
+    }
     if (!move) return;
     event.preventDefault();
     event.stopPropagation();
@@ -62,9 +63,9 @@ export class Brush {
   }
 
   #apply({ x, y }) {
-    const { panel } = this,
-      { atX, atY } = panel.scales(),
-      at = [atX(x), atY(y)];
+    const { panel } = this;
+    const { atX, atY } = panel.scales();
+    const at = [atX(x), atY(y)];
     if (!panel.contains({ x, y })) return;
     if (this.menu.value === "remove") {
       panel.player.act({

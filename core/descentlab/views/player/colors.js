@@ -37,8 +37,8 @@ export class Bitmap {
 
 /** The palette with the page's own text colour and font in it. */
 export function themed(palette, root) {
-  const style = getComputedStyle(root),
-    { color, fontFamily, fontSize } = style;
+  const style = getComputedStyle(root);
+  const { color, fontFamily, fontSize } = style;
   const classColor = (index) => palette.classes[index % palette.classes.length];
   const classes = palette.classes.map(rgb);
   return {

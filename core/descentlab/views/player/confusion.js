@@ -12,15 +12,15 @@ export class ConfusionPanel extends Plot {
   }
 
   paint(context, row) {
-    const { palette, targets } = this,
-      { classes } = this.spec.rows,
-      { x, y } = this.scales();
+    const { palette, targets } = this;
+    const { classes } = this.spec.rows;
+    const { x, y } = this.scales();
     const { best } = judge(this.layers.run(this.lane, row), targets.length);
     this.counts = classes.map(() => new Uint32Array(classes.length));
     targets.forEach((actual, p) => this.counts[actual][best[p]]++);
-    const wide = x(1) - x(0),
-      tall = y(1) - y(0),
-      size = Math.min(20, 0.5 * tall, 0.42 * wide);
+    const wide = x(1) - x(0);
+    const tall = y(1) - y(0);
+    const size = Math.min(20, 0.5 * tall, 0.42 * wide);
     Object.assign(context, {
       font: palette.font(size / palette.scale),
       textAlign: "center",
@@ -41,8 +41,8 @@ export class ConfusionPanel extends Plot {
   }
 
   hover() {
-    const { atX, atY } = this.scales(),
-      { classes } = this.spec.rows;
+    const { atX, atY } = this.scales();
+    const { classes } = this.spec.rows;
     const [actual, predicted] = [atY(this.pointer.y), atX(this.pointer.x)].map(Math.round);
     const count = this.counts[actual]?.[predicted];
     return count === undefined

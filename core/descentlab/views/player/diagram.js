@@ -15,7 +15,7 @@ export class Diagram {
     );
     this.columns = sizes.map((all, layer) => {
       const size = Math.min(all, MOST_INPUTS);
-      if (!folded[layer])
+      if (!folded[layer]) {
         return {
           size,
           across: 1,
@@ -23,6 +23,7 @@ export class Diagram {
           pitch: Math.min(room.height / size, tile * 1.9),
           width: tile,
         };
+      }
       const fit = (across) => Math.min(room.height / Math.ceil(size / across), share / across, 30);
       const across = [1, 2, 3, 4, 5, 6].reduce((a, b) => (fit(b) > fit(a) ? b : a));
       const pitch = Math.max(3, Math.floor(fit(across)));
@@ -89,9 +90,11 @@ export class Diagram {
       );
       if (unit >= 0) return { column, unit };
     }
-    let best = null,
-      nearest = 7;
-    const offer = (distance, found) => distance < nearest && ([nearest, best] = [distance, found]);
+    let best = null;
+    let nearest = 7;
+    const offer = (distance, found) => {
+      if (distance < nearest) [nearest, best] = [distance, found];
+    };
     for (const [layer, box] of this.matrices.entries()) {
       const [inputs, units] = this.sizes.slice(layer);
       if (box) {
@@ -99,8 +102,9 @@ export class Diagram {
           ((x - box.x) / box.width) * (inputs + 1),
           ((y - box.y) / box.height) * units,
         ].map(Math.floor);
-        if (source >= 0 && source <= inputs && unit >= 0 && unit < units)
+        if (source >= 0 && source <= inputs && unit >= 0 && unit < units) {
           return { layer, unit, source };
+        }
         continue;
       }
       for (let unit = 0; unit < units; unit++) {

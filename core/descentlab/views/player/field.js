@@ -1,4 +1,5 @@
 // The model over data with two inputs (a coloured field) or one (curves), under the points.
+import { traceBoundary } from "./boundary.js";
 import { Brush } from "./brush.js";
 import { Bitmap } from "./colors.js";
 import { setText } from "./dom.js";
@@ -7,8 +8,8 @@ import { gridLayers, judge, share } from "./forward.js";
 import { Plot } from "./plot.js";
 
 const SIDES = [12, 16, 22, 30, 40, 52, 68, 88, 120, 160];
-const MOVING_MS = 2.5,
-  STILL_MS = 60; // for all fields together
+const MOVING_MS = 2.5;
+const STILL_MS = 60; // for all fields together
 const STRONGEST = 0.38; // opacity, so that the points stand out
 
 class ModelPlot extends Plot {
@@ -36,8 +37,8 @@ class ModelPlot extends Plot {
   }
 
   summary(row) {
-    const { classes } = this.spec,
-      score = row[this.lane.columns.train_score];
+    const { classes } = this.spec;
+    const score = row[this.lane.columns.train_score];
     return classes.length
       ? `${classes.length} classes, and ${FORMS.percent(score)} of the training points are on the right side.`
       : `R² on the training points is ${FORMS.fixed(score)}.`;
@@ -63,13 +64,13 @@ export class FieldPanel extends ModelPlot {
   }
 
   paint(context, row, { moving }) {
-    const { spec, palette, bitmap, lane } = this,
-      { focus } = this.player;
+    const { spec, palette, bitmap, lane } = this;
+    const { focus } = this.player;
     const products = row.length - lane.columns.parameters + 8 * lane.sizes.reduce((a, b) => a + b);
-    const side = this.#chooseSide(products, moving),
-      count = side * side;
-    const layers = this.grid(side, side),
-      started = performance.now();
+    const side = this.#chooseSide(products, moving);
+    const count = side * side;
+    const layers = this.grid(side, side);
+    const started = performance.now();
     const scores = layers.run(lane, row);
     this.msAProduct +=
       0.1 *
@@ -95,78 +96,48 @@ export class FieldPanel extends ModelPlot {
         );
       }
     } else {
-      const [scale, offset] = spec.output,
-        [middle, reach] = spec.values;
-      for (let p = 0; p < count; p++)
+      const [scale, offset] = spec.output;
+      const [middle, reach] = spec.values;
+      for (let p = 0; p < count; p++) {
         bitmap.setSigned(p, (scores[p] * scale + offset - middle) / reach, palette, 0.7);
+      }
     }
     const { left, top, width, height } = this.box;
     // The grid's outer points lie on the axes, so half of each outer pixel is cut off.
     context.drawImage(bitmap.flush(), 0.5, 0.5, side - 1, side - 1, left, top, width, height);
-    if (classes) this.#drawBoundary(context, scores, side);
+    if (classes) {
+      traceBoundary(context, scores, this.verdict.best, side, this.box);
+      Object.assign(context, { strokeStyle: palette.text, lineWidth: this.named ? 1 : 1.6 });
+      context.stroke();
+    }
     if (!this.named) setText(this.title, focus ? focus.name : spec.title);
   }
 
-  /** Joins the places on each cell's sides where two classes' scores are equal. */
-  #drawBoundary(context, scores, side) {
-    const { best } = this.verdict,
-      count = side * side,
-      { left, top, width, height } = this.box;
-    const dx = width / (side - 1),
-      dy = height / (side - 1),
-      found = [];
-    const cross = (p, q) => {
-      if (best[p] === best[q]) return;
-      const lead = (at) => scores[best[p] * count + at] - scores[best[q] * count + at];
-      const t = lead(p) / (lead(p) - lead(q)) || 0,
-        along = q === p + 1;
-      found.push([
-        left + ((p % side) + (along ? t : 0)) * dx,
-        top + (Math.floor(p / side) + (along ? 0 : t)) * dy,
-      ]);
-    };
-    context.beginPath();
-    for (let p = 0; p < count - side; p++) {
-      const k = best[p];
-      if (
-        p % side === side - 1 ||
-        (k === best[p + 1] && k === best[p + side] && k === best[p + side + 1])
-      )
-        continue;
-      found.length = 0;
-      (cross(p, p + 1),
-        cross(p, p + side),
-        cross(p + 1, p + side + 1),
-        cross(p + side, p + side + 1));
-      const hub =
-        found.length === 2
-          ? found.pop()
-          : [0, 1].map((i) => found.reduce((sum, at) => sum + at[i], 0) / found.length);
-      for (const at of found) (context.moveTo(...at), context.lineTo(...hub));
-    }
-    Object.assign(context, { strokeStyle: this.palette.text, lineWidth: this.named ? 1 : 1.6 });
-    context.stroke();
-  }
-
   hover() {
-    if (!this.contains(this.pointer) || this.player.focus || this.chart.querySelector(".hovertext"))
+    if (
+      !this.contains(this.pointer) ||
+      this.player.focus ||
+      this.chart.querySelector(".hovertext")
+    ) {
       return null;
-    const { left, top, width, height } = this.box,
-      { side, spec } = this;
+    }
+    const { left, top, width, height } = this.box;
+    const { side, spec } = this;
     const cell = (share) => Math.round(share * (side - 1));
     const p = cell((this.pointer.y - top) / height) * side + cell((this.pointer.x - left) / width);
-    if (spec.classes.length)
+    if (spec.classes.length) {
       return `${spec.classes[this.verdict.best[p]]}: ${FORMS.percent(this.verdict.sure[p])}`;
+    }
     return `predicts ${number(this.layers.values.at(-1)[p] * spec.output[0] + spec.output[1], 3)}`;
   }
 }
 
 export class FitPanel extends ModelPlot {
   paint(context, row) {
-    const { spec, palette } = this,
-      count = 240,
-      { left, width } = this.box,
-      { y } = this.scales();
+    const { spec, palette } = this;
+    const count = 240;
+    const { left, width } = this.box;
+    const { y } = this.scales();
     const scores = this.grid(count, 1).run(this.lane, row);
     const verdict =
       spec.classes.length && judge(scores, count, this.verdict.best, this.verdict.sure);

@@ -33,32 +33,32 @@ function weigh(out, start, below, count, weights, at, inputs) {
   out.fill(weights[at + inputs], start, start + count);
   let input = 0;
   for (; input + 4 <= inputs; input += 4) {
-    const w0 = weights[at + input],
-      w1 = weights[at + input + 1];
-    const w2 = weights[at + input + 2],
-      w3 = weights[at + input + 3];
-    const a = input * count,
-      b = a + count,
-      c = b + count,
-      d = c + count;
+    const w0 = weights[at + input];
+    const w1 = weights[at + input + 1];
+    const w2 = weights[at + input + 2];
+    const w3 = weights[at + input + 3];
+    const a = input * count;
+    const b = a + count;
+    const c = b + count;
+    const d = c + count;
     for (let p = 0; p < count; p++) {
       out[start + p] +=
         w0 * below[a + p] + w1 * below[b + p] + w2 * below[c + p] + w3 * below[d + p];
     }
   }
   for (; input < inputs; input++) {
-    const weight = weights[at + input],
-      a = input * count;
+    const weight = weights[at + input];
+    const a = input * count;
     for (let p = 0; p < count; p++) out[start + p] += weight * below[a + p];
   }
 }
 
 function lookUp(values, { table, reach }) {
-  const last = table.length - 2,
-    density = (last + 1) / (2 * reach);
+  const last = table.length - 2;
+  const density = (last + 1) / (2 * reach);
   for (let i = 0; i < values.length; i++) {
     const place = (values[i] + reach) * density;
-    const index = place <= 0 ? 0 : place >= last ? last : place | 0;
+    const index = place <= 0 ? 0 : Math.min(place, last) | 0;
     values[i] = table[index] + (place - index) * (table[index + 1] - table[index]);
   }
 }
@@ -70,16 +70,17 @@ export function gridLayers(sizes, spec, ranges, width, height) {
     const u = sample(along[0], spec.extent[0], ranges[0], width);
     const v = sample(along[1], spec.extent[1], ranges[1], height).reverse();
     let at = feature * width * height;
-    for (let y = 0; y < height; y++)
+    for (let y = 0; y < height; y++) {
       for (let x = 0; x < width; x++) inputs[at++] = u[x] * v[y] + shift;
+    }
   });
   return new Layers(sizes, inputs, width * height);
 }
 
 function sample(packed, extent, range, count) {
   if (!packed) return new Float32Array(count).fill(1);
-  const half = (extent[1] - extent[0]) / 2,
-    middle = extent[0] + half;
+  const half = (extent[1] - extent[0]) / 2;
+  const middle = extent[0] + half;
   const places = Float32Array.from(
     { length: count },
     (_, i) => (range[0] + ((range[1] - range[0]) * i) / (count - 1) - middle) / half,

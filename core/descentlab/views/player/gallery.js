@@ -11,20 +11,21 @@ class Gallery extends Panel {
 
   /** `fill(index, pixel, at)` colours one pixel of one picture; `slots` are laid out for. */
   hang(context, captions, slots, fill) {
-    const { side } = this.spec,
-      { palette, bitmap, width, height } = this,
-      line = 18 * palette.scale;
+    const { side } = this.spec;
+    const { palette, bitmap, width, height } = this;
+    const line = 18 * palette.scale;
     const sizeWith = (columns) =>
       Math.min(width / columns - 8, height / Math.ceil(slots / columns) - line - 2);
     const columns = Array.from({ length: slots }, (_, i) => i + 1).reduce((a, b) =>
       sizeWith(b) > sizeWith(a) ? b : a,
     );
-    const size = Math.floor(sizeWith(columns)),
-      step = width / columns;
+    const size = Math.floor(sizeWith(columns));
+    const step = width / columns;
     bitmap.resize(side, side * slots);
     captions.forEach((_, index) => {
-      for (let pixel = 0; pixel < side * side; pixel++)
+      for (let pixel = 0; pixel < side * side; pixel++) {
         fill(index, pixel, index * side * side + pixel);
+      }
     });
     const sheet = bitmap.flush();
     Object.assign(context, { font: palette.font(13), textAlign: "center", textBaseline: "middle" });
@@ -34,8 +35,8 @@ class Gallery extends Panel {
       imageSmoothingEnabled: false,
     });
     captions.forEach((caption, index) => {
-      const x = Math.round(step * (index % columns) + (step - size) / 2),
-        y = Math.floor(index / columns) * (size + line + 2) + 1;
+      const x = Math.round(step * (index % columns) + (step - size) / 2);
+      const y = Math.floor(index / columns) * (size + line + 2) + 1;
       context.drawImage(sheet, 0, index * side, side, side, x, y, size, size);
       context.strokeRect(x - 0.5, y - 0.5, size + 1, size + 1);
       context.fillText(caption, x + size / 2, y + size + line / 2 + 1, step - 4);
@@ -50,9 +51,9 @@ class Gallery extends Panel {
 
 export class ImagesPanel extends Gallery {
   paint(context, row) {
-    const { labels, side } = this.spec,
-      { columns } = this.lane,
-      stride = side * side + 1;
+    const { labels, side } = this.spec;
+    const { columns } = this.lane;
+    const stride = side * side + 1;
     const start = columns.bars ?? columns.parameters;
     const weights = row.subarray(start, start + labels.length * stride);
     const reach =
@@ -76,11 +77,11 @@ export class MistakesPanel extends Gallery {
   }
 
   paint(context, row) {
-    const { targets } = this,
-      { side, rows } = this.spec,
-      count = targets.length;
-    const scores = this.layers.run(this.lane, row),
-      verdict = judge(scores, count);
+    const { targets } = this;
+    const { side, rows } = this.spec;
+    const count = targets.length;
+    const scores = this.layers.run(this.lane, row);
+    const verdict = judge(scores, count);
     const credit = (p) => share(scores, count, verdict, targets[p], p);
     const wrong = [...targets.keys()].filter((p) => verdict.best[p] !== targets[p]);
     const worst = wrong.sort((a, b) => credit(a) - credit(b)).slice(0, MISTAKES);

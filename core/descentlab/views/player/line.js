@@ -1,7 +1,7 @@
 // The line to Python: one request at a time, asked again if no answer comes.
 
-const FIRST_WAIT = 2000,
-  LONGEST_WAIT = 16000;
+const FIRST_WAIT = 2000;
+const LONGEST_WAIT = 16000;
 
 export class Line {
   #name = Math.random().toString(36).slice(2, 10);

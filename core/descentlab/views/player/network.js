@@ -2,37 +2,32 @@
 import { Bitmap } from "./colors.js";
 import { Diagram } from "./diagram.js";
 import { number } from "./format.js";
-import { Layers, gridLayers, judge, share } from "./forward.js";
 import { NetworkEditor } from "./network_editor.js";
 import { Panel } from "./panel.js";
+import { Tiles } from "./tiles.js";
 
 const thickness = (weight) => Math.min(4, 0.4 + 1.4 * Math.abs(weight) ** 0.8);
 
 export class NetworkPanel extends Panel {
-  tiles = new Bitmap();
+  tiles = new Tiles();
   matrices = [];
   editor = new NetworkEditor(this);
 
   configure(spec) {
     super.configure(spec);
     const { sizes } = this.lane;
-    let at = this.lane.columns.parameters;
-    this.starts = sizes
+    this.starts = [this.lane.columns.parameters]; // of each layer's weights in a row
+    sizes
       .slice(1)
-      .map((units, layer) => (at += units * (sizes[layer] + 1)) - units * (sizes[layer] + 1));
-    const side = Math.round(Math.max(6, Math.min(18, Math.sqrt(4e5 / (at - this.starts[0])))));
-    this.grid = spec.extent?.length === 2 ? [side, side] : [spec.rows ? 0 : 2 * side, 1];
-    this.layers = spec.rows
-      ? Layers.ofRows(sizes, spec.rows)
-      : gridLayers(sizes, spec, spec.extent, ...this.grid);
-    this.grid[0] ||= this.layers.count;
+      .forEach((units, layer) => this.starts.push(this.starts[layer] + units * (sizes[layer] + 1)));
+    this.tiles.configure(spec, this.lane, this.starts.at(-1) - this.starts[0]);
     this.editor.configure();
     if (this.width) this.resized();
   }
 
   resized() {
-    const { context, spec, palette } = this,
-      { sizes } = this.lane;
+    const { context, spec, palette } = this;
+    const { sizes } = this.lane;
     context.font = palette.font(13);
     const room = (labels) =>
       labels.length > 12
@@ -65,10 +60,9 @@ export class NetworkPanel extends Panel {
     this.diagram.matrices.forEach((box, layer) =>
       box ? this.#drawMatrix(context, row, layer, box) : this.#drawLines(context, row, layer),
     );
-    this.#fillTiles(row);
-    const { palette, spec } = this,
-      sheet = this.tiles.flush(),
-      last = this.diagram.columns.length - 1;
+    const { palette, spec } = this;
+    this.tiles.fill(row, this.diagram.columns, palette);
+    const last = this.diagram.columns.length - 1;
     Object.assign(context, {
       font: palette.font(13),
       textBaseline: "middle",
@@ -77,7 +71,7 @@ export class NetworkPanel extends Panel {
     Object.assign(context, { strokeStyle: palette.muted, lineWidth: 1, globalAlpha: 1 });
     this.diagram.columns.forEach(({ units, tile, folded }, column) => {
       units.forEach(({ x, y }, unit) => {
-        this.#drawTile(context, sheet, column, unit, x, y, tile);
+        this.tiles.draw(context, column, unit, x, y, tile);
         // Stripes run together without a frame.
         if (!folded || spec.rows) context.strokeRect(x - 0.5, y - 0.5, tile + 1, tile + 1);
         if (folded) return;
@@ -89,60 +83,13 @@ export class NetworkPanel extends Panel {
     if (!this.pointer) this.#setFocus(null);
   }
 
-  #drawTile(context, sheet, column, unit, x, y, size) {
-    const [wide, tall] = this.grid;
-    context.imageSmoothingEnabled = tall > 1 && size > wide;
-    context.drawImage(
-      sheet,
-      0,
-      (this.firstTile[column] + unit) * tall,
-      wide,
-      tall,
-      x,
-      y,
-      size,
-      size,
-    );
-  }
-
-  #fillTiles(row) {
-    const { layers, tiles, palette, spec } = this,
-      { count } = layers,
-      { columns } = this.diagram;
-    const scores = layers.run(this.lane, row),
-      verdict = spec.classes.length && judge(scores, count);
-    let total = 0;
-    this.firstTile = columns.map(({ size }) => (total += size) - size);
-    tiles.resize(this.grid[0], this.grid[1] * total);
-    columns.forEach(({ size }, column) => {
-      const values = layers.values[column],
-        isOutput = column === columns.length - 1;
-      for (let unit = 0; unit < size; unit++) {
-        const from = unit * count,
-          to = (this.firstTile[column] + unit) * count;
-        let [reach, middle] = [1, 0];
-        if (isOutput && !verdict)
-          [middle, reach] = [
-            (spec.values[0] - spec.output[1]) / spec.output[0],
-            spec.values[1] / spec.output[0],
-          ];
-        else for (let p = 0; p < count; p++) reach = Math.max(reach, Math.abs(values[from + p]));
-        for (let p = 0; p < count; p++) {
-          if (isOutput && verdict)
-            tiles.set(to + p, palette.classRgb(unit), share(scores, count, verdict, unit, p));
-          else tiles.setSigned(to + p, (values[from + p] - middle) / reach, palette);
-        }
-      }
-    });
-  }
-
   #drawLines(context, row, layer) {
-    const { palette, diagram } = this,
-      [inputs, units] = this.lane.sizes.slice(layer);
+    const { palette, diagram } = this;
+    const [inputs, units] = this.lane.sizes.slice(layer);
     for (let unit = 0, at = this.starts[layer]; unit < units; unit++) {
       for (let source = 0; source <= inputs; source++) {
-        const weight = row[at++],
-          color = weight < 0 ? palette.negative : palette.positive;
+        const weight = row[at++];
+        const color = weight < 0 ? palette.negative : palette.positive;
         context.beginPath();
         if (source === inputs) {
           context.globalAlpha = 1;
@@ -168,8 +115,8 @@ export class NetworkPanel extends Panel {
   }
 
   #drawMatrix(context, row, layer, { x, y, width, height }) {
-    const [inputs, units] = this.lane.sizes.slice(layer),
-      bitmap = (this.matrices[layer] ??= new Bitmap());
+    const [inputs, units] = this.lane.sizes.slice(layer);
+    const bitmap = (this.matrices[layer] ??= new Bitmap());
     const weights = row.subarray(this.starts[layer], this.starts[layer] + units * (inputs + 1));
     let squares = 0;
     for (let i = 0; i < weights.length; i++) squares += weights[i] * weights[i];
@@ -187,11 +134,11 @@ export class NetworkPanel extends Panel {
   }
 
   hover(context, row) {
-    const found = this.editor.isOpen ? null : this.diagram.at(this.pointer),
-      { palette } = this;
-    const isUnit = found?.column !== undefined,
-      name = isUnit && this.unitName(found.column, found.unit);
-    const inField = isUnit && this.grid[1] > 1;
+    const found = this.editor.isOpen ? null : this.diagram.at(this.pointer);
+    const { palette } = this;
+    const isUnit = found?.column !== undefined;
+    const name = isUnit && this.unitName(found.column, found.unit);
+    const inField = isUnit && this.tiles.ofPlane;
     this.#setFocus(
       inField && found.column < this.lane.sizes.length - 1
         ? { layer: found.column, unit: found.unit, name }
@@ -201,15 +148,15 @@ export class NetworkPanel extends Panel {
     if (!found) return null;
     Object.assign(context, { strokeStyle: palette.text, lineWidth: 2, fillStyle: palette.paper });
     if (isUnit) {
-      const { units, tile } = this.diagram.columns[found.column],
-        { x, y } = units[found.unit];
+      const { units, tile } = this.diagram.columns[found.column];
+      const { x, y } = units[found.unit];
       const size = inField ? tile : 140;
       const [left, top] = [
         [x, this.width],
         [y, this.height],
       ].map(([at, most]) => Math.max(1, Math.min(at - (size - tile) / 2, most - size - 1)));
       context.fillRect(left, top, size, size);
-      this.#drawTile(context, this.tiles.canvas, found.column, found.unit, left, top, size);
+      this.tiles.draw(context, found.column, found.unit, left, top, size);
       context.strokeRect(left, top, size, size);
       return name;
     }

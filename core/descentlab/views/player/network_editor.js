@@ -70,8 +70,8 @@ export class NetworkEditor {
     this.layerButtons[0].disabled = this.#hidden.length === 0;
     this.layerButtons[1].disabled = this.#hidden.length === spec.most[0];
     this.#hidden.forEach((units, layer) => {
-      const counter = this.counts.children[layer],
-        [fewer, more] = counter.querySelectorAll("button");
+      const counter = this.counts.children[layer];
+      const [fewer, more] = counter.querySelectorAll("button");
       counter.querySelector("span").textContent = units;
       if (fewer) [fewer.disabled, more.disabled] = [units === 1, units === spec.most[1]];
     });
@@ -105,8 +105,8 @@ export class NetworkEditor {
   }
 
   #open({ layer, unit, source }) {
-    const { panel } = this,
-      { sizes } = panel.lane;
+    const { panel } = this;
+    const { sizes } = panel.lane;
     const units = (column, count) =>
       Array.from({ length: count }, (_, i) => [i, panel.unitName(column, i)]);
     const targets = sizes

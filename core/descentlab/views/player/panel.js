@@ -130,13 +130,14 @@ export class Panel {
       drawn?.frame === moment.frame &&
       drawn.moving === moment.moving &&
       (drawn.reading || !moment.reading)
-    )
+    ) {
       return;
+    }
     this.#drawn = moment;
     if (!this.width) return;
     this.stale = false;
-    const { context } = this,
-      row = moment.frame.rows[this.laneIndex];
+    const { context } = this;
+    const row = moment.frame.rows[this.laneIndex];
     context.setTransform(this.density, 0, 0, this.density, 0, 0);
     context.clearRect(0, 0, this.width, this.height);
     context.save();
@@ -157,8 +158,8 @@ export class Panel {
     if (this.tip.hidden !== !text) this.tip.hidden = !text;
     if (!text) return;
     setText(this.tip, text);
-    const { x, y } = this.pointer,
-      [leftward, upward] = [x > this.width / 2, y > this.height / 2];
+    const { x, y } = this.pointer;
+    const [leftward, upward] = [x > this.width / 2, y > this.height / 2];
     this.tip.style.transform =
       `translate(${x + (leftward ? -12 : 12)}px, ${y + (upward ? -12 : 12)}px) ` +
       `translate(${leftward ? "-100%" : 0}, ${upward ? "-100%" : 0})`;

@@ -9,9 +9,9 @@ export class PathPanel extends Plot {
   }
 
   paint(context, row, { frame }) {
-    const { reel } = this.player,
-      { x, y } = this.scales(),
-      last = reel.indexAt(frame.tick);
+    const { reel } = this.player;
+    const { x, y } = this.scales();
+    const last = reel.indexAt(frame.tick);
     this.clip(context);
     frame.rows.forEach((_, lane) => {
       context.fillStyle = context.strokeStyle = this.palette.classColor(lane);

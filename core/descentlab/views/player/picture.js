@@ -6,8 +6,8 @@ const MARGIN = 10;
 
 export async function savePicture(panel) {
   const { palette, width, height, node } = panel;
-  const origin = node.getBoundingClientRect(),
-    body = panel.body.getBoundingClientRect();
+  const origin = node.getBoundingClientRect();
+  const body = panel.body.getBoundingClientRect();
   const canvas = element("canvas", {
     width: (origin.width + 2 * MARGIN) * SCALE,
     height: (origin.height + 2 * MARGIN) * SCALE,
@@ -27,8 +27,9 @@ export async function savePicture(panel) {
     context.fillStyle = part.tagName === "I" ? style.borderTopColor : palette.text;
     const dash = { dashed: 7, dotted: 2 }[style.borderTopStyle] ?? wide;
     if (part.tagName === "I") {
-      for (let x = 0; x < wide; x += dash + 3)
+      for (let x = 0; x < wide; x += dash + 3) {
         context.fillRect(left + x, top, Math.min(dash, wide - x), tall);
+      }
     } else context.fillText(part.textContent, left, top + tall / 2);
   }
   context.font = palette.font(12);

@@ -17,8 +17,9 @@ export class Playback {
 
   get frame() {
     const { reel, position } = this;
-    if (this.hidden && reel.nearest(position)?.tick !== Math.min(position, reel.last))
+    if (this.hidden && reel.nearest(position)?.tick !== Math.min(position, reel.last)) {
       return reel.frames[0];
+    }
     return this.playing ? reel.frames[reel.indexAt(position)] : reel.nearest(position);
   }
 
@@ -49,6 +50,17 @@ export class Playback {
     this.seek(this.frame?.tick ?? this.position);
   }
 
+  restart() {
+    this.seek(0);
+    this.play();
+  }
+
+  /** While the timeline is held, nothing is asked of Python. */
+  drag(held) {
+    if (held) this.pause();
+    this.dragging = held;
+  }
+
   seek(tick) {
     const wanted = Math.max(0, Math.min(Math.round(tick), this.reel.last));
     Object.assign(this, { playing: false, hidden: false, position: wanted });
@@ -68,16 +80,17 @@ export class Playback {
 
   /** The frames ahead that follow each other closely enough for this speed. */
   #ahead() {
-    const { frames } = this.reel,
-      first = this.reel.indexAt(this.position);
+    const { frames } = this.reel;
+    const first = this.reel.indexAt(this.position);
     const widest = this.recorded || this.speed === "max" ? Infinity : 1.5 * this.#stride + 0.4;
     let last = first;
     while (
       last >= 0 &&
       last + 1 < frames.length &&
       frames[last + 1].tick - frames[last].tick <= widest
-    )
+    ) {
       last++;
+    }
     const tick = frames[last]?.tick ?? -1;
     const whole = tick >= this.reel.last;
     return { first, last, tick, whole, seconds: (tick - this.position) / this.#ticksASecond };
@@ -105,21 +118,21 @@ export class Playback {
 
   /** The frames to ask for, or null if there are enough. */
   need() {
-    const { reel, position } = this,
-      { rate } = reel.show;
+    const { reel, position } = this;
+    const { rate } = reel.show;
     if (this.recorded || this.dragging) return null;
     const count = Math.ceil(BATCH_SECONDS * rate);
     if (this.playing) {
-      const ahead = this.#ahead(),
-        stride = this.#stride;
+      const ahead = this.#ahead();
+      const stride = this.#stride;
       const frames = ahead.last - ahead.first;
       if (ahead.whole || ahead.seconds > LOW_SECONDS || frames > 1.2 * rate) return null;
       const start = ahead.first < 0 ? Math.floor(position) : ahead.tick + Math.round(stride);
       return { start, stride, count: Math.min(count, Math.ceil(2 * this.#ticksASecond) + 1) };
     }
     if (reel.nearest(position)?.tick === position) return null;
-    const furthest = reel.frames.at(-1)?.tick ?? 0,
-      stride = Math.max(1, reel.ticks / 200);
+    const furthest = reel.frames.at(-1)?.tick ?? 0;
+    const stride = Math.max(1, reel.ticks / 200);
     if (position > furthest + stride) {
       return { start: furthest + Math.round(stride), stride, count, until: position };
     }

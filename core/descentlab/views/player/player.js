@@ -1,10 +1,12 @@
 // The player: takes batches from Python, and shows one frame each time the screen refreshes.
 import { themed } from "./colors.js";
-import { button, element, setAttribute, setText } from "./dom.js";
+import { button, element, setAttribute } from "./dom.js";
+import { Finding } from "./finding.js";
 import { Line } from "./line.js";
 import { Playback } from "./playback.js";
 import { Reel } from "./reel.js";
 import { Stage } from "./stage.js";
+import { Tabs } from "./tabs.js";
 import { Transport } from "./transport.js";
 import { readBatch, unpack } from "./wire.js";
 
@@ -33,19 +35,17 @@ export class Player {
       (speed) => this.#setSpeed(speed),
     );
     this.stage = new Stage(this);
-    this.tabs = element("div", { class: "dl-tabs", role: "group", "aria-label": "Views" });
+    this.tabs = new Tabs((view) => this.setLook({ view }));
     this.branch = button("Continue from here", () => this.actHere({ kind: "continue" }));
     this.branch.title = "Keep the run up to this update, and go on with new training settings";
-    this.sentence = element("span", { role: "status" });
-    this.remedy = button("", () => this.act({ kind: "remedy", fields: this.finding.fields }));
-    this.footer = element("div", { class: "dl-finding" }, this.sentence, this.remedy);
+    this.finding = new Finding((fields) => this.act({ kind: "remedy", fields }));
     this.root = element(
       "div",
       { class: "dl-player", "data-testid": "player" },
       this.transport.node,
-      element("div", { class: "dl-views" }, this.tabs, this.branch),
+      element("div", { class: "dl-views" }, this.tabs.node, this.branch),
       this.stage.node,
-      this.footer,
+      this.finding.node,
     );
     parent.append(this.root);
     const { signal } = this.#stop;
@@ -67,15 +67,16 @@ export class Player {
       return;
     }
     const newLink = !this.look || batch.visit !== this.visit;
-    if (newLink)
+    if (newLink) {
       [this.visit, this.speed, this.look] = [batch.visit, batch.speed ?? "auto", batch.look];
+    }
     const opens = batch.run !== this.reel?.id || batch.show !== this.showKey;
     if (opens) this.#open(batch);
     if (opens || newLink) this.transport.configure(this.reel, (this.playback.speed = this.speed));
     this.reel.add(batch, this.playback.position);
     this.root.style.setProperty("--dl-reserve", `${batch.reserve ?? 60}px`);
     this.stage.arrange(batch.panels, opens);
-    this.#drawTabs(batch.look.view);
+    setAttribute(this.root, "data-view", this.tabs.draw(this.reel.show.views, batch.look.view));
     if (opens) this.#draw(0);
     this.wake();
   }
@@ -88,8 +89,8 @@ export class Player {
   }
 
   #open(batch) {
-    const show = this.parts.get(batch.show),
-      earlier = this.reel;
+    const show = this.parts.get(batch.show);
+    const earlier = this.reel;
     for (const lane of show.lanes) {
       lane.activations = lane.tables.map((key) => this.parts.get(key));
       for (const activation of lane.activations) activation.table ??= unpack(activation.values);
@@ -116,21 +117,6 @@ export class Player {
     this.palette = themed(this.reel.show.palette, this.root);
     this.stage.reconfigure();
     this.wake();
-  }
-
-  #drawTabs(asked) {
-    const { views } = this.reel.show,
-      names = Object.keys(views);
-    if (this.tabs.dataset.views !== String(names)) {
-      this.tabs.dataset.views = names;
-      this.tabs.replaceChildren(
-        ...names.map((view) => button(views[view], () => this.setLook({ view }))),
-      );
-    }
-    const shown = names.includes(asked) ? asked : names[0];
-    names.forEach((view, i) => setAttribute(this.tabs.children[i], "aria-pressed", view === shown));
-    this.tabs.hidden = names.length < 2;
-    setAttribute(this.root, "data-view", shown);
   }
 
   #setSpeed(speed) {
@@ -190,24 +176,10 @@ export class Player {
     if (reading) this.transport.draw(playback, frame, epoch);
     const moving = playback.playing || playback.dragging;
     this.stage.draw({ frame, epoch, moving, reading, sparing });
-    this.#drawFinding(frame.tick, status);
+    this.finding.draw(playback);
     setAttribute(this.root, "data-run", reel.id);
     setAttribute(this.root, "data-epoch", Number(epoch.toFixed(6)));
     setAttribute(this.root, "data-status", status);
-  }
-
-  #drawFinding(tick, status) {
-    const { findings, end, show } = this.reel;
-    this.finding = findings.findLast((finding) => finding.tick <= tick) ?? {};
-    const waiting = this.playback.hidden && status === "paused";
-    const { sentence, remedy, kind } = this.finding;
-    setText(
-      this.sentence,
-      sentence ?? (status === "finished" ? end.note : waiting ? "Training to the end…" : ""),
-    );
-    setText(this.remedy, remedy ?? "");
-    this.remedy.toggleAttribute("hidden", !(remedy && show.powers.settings));
-    setAttribute(this.footer, "data-kind", kind ?? "");
   }
 
   #ask() {

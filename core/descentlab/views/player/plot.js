@@ -4,11 +4,18 @@ import { Panel } from "./panel.js";
 
 const AXES = ["xaxis", "yaxis"];
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
-const TOUCH = matchMedia("(pointer: coarse)").matches;
+// A finger that drags over a chart scrolls the page.
+export const DRAG_MODE = matchMedia("(pointer: coarse)").matches ? false : "zoom";
 
 // One chart between two frames, so that several at once do not hold up the marks.
 let queue = Promise.resolve();
 const afterFrame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+
+/** Plotly's `dtick` for a range in decades that has room for so many labels. */
+function logTicks([low, high], room) {
+  if (high - low < 1) return undefined;
+  return high - low <= 2 ? "D2" : Math.ceil((high - low) / Math.max(2, room));
+}
 
 export class Plot extends Panel {
   home = []; // each axis's range when it is not zoomed; in decades on a log axis
@@ -38,8 +45,8 @@ export class Plot extends Panel {
   }
 
   get #margin() {
-    const { l, r, t, b } = this.spec.figure.layout.margin,
-      grown = (size) => Math.round(size * this.palette.scale);
+    const { l, r, t, b } = this.spec.figure.layout.margin;
+    const grown = (size) => Math.round(size * this.palette.scale);
     return { l: grown(l), r: grown(r), t: grown(t), b: grown(b), autoexpand: false };
   }
 
@@ -71,8 +78,8 @@ export class Plot extends Panel {
 
   /** Functions between values and pixels. */
   scales() {
-    const { left, top, width, height } = this.box,
-      [[x0, x1], [y0, y1]] = this.ranges;
+    const { left, top, width, height } = this.box;
+    const [[x0, x1], [y0, y1]] = this.ranges;
     const clamp = (pixel) => Math.max(-1e5, Math.min(1e5, pixel));
     const lift = this.log ? (value) => Math.log10(Math.max(value, 1e-40)) : (value) => value;
     return {
@@ -110,18 +117,20 @@ export class Plot extends Panel {
       !width ||
       !this.node.isConnected ||
       (state === this.plotted?.state && figure === this.plotted.text)
-    )
+    ) {
       return;
+    }
     const first = !this.plotted;
     this.plotted = { state, figure: spec.figure, text: figure };
     const { data, layout } = JSON.parse(figure.replaceAll(palette.ink, palette.text));
-    for (const { marker, x } of data)
+    for (const { marker, x } of data) {
       if (x?.bdata && marker && spec.extent) marker.size *= Math.min(1, 0.4 + height / 750);
+    }
     Object.assign(layout, {
       width,
       height,
       margin: this.#margin,
-      dragmode: TOUCH ? false : "zoom",
+      dragmode: DRAG_MODE,
     });
     Object.assign(layout.font, {
       family: palette.fontFamily,
@@ -131,13 +140,7 @@ export class Plot extends Panel {
       Object.assign(layout[axis], { range: [...ranges[i]], autorange: false }),
     );
     if (log) {
-      const decades = ranges[1][1] - ranges[1][0];
-      const dtick =
-        decades < 1
-          ? undefined
-          : decades <= 2
-            ? "D2"
-            : Math.ceil(decades / Math.max(2, this.box.height / (30 * palette.scale)));
+      const dtick = logTicks(ranges[1], this.box.height / (30 * palette.scale));
       Object.assign(layout.yaxis, { type: "log", dtick, minorloglabels: "complete" });
     }
     this.library.react(this.chart, data, layout, CONFIG);
@@ -148,13 +151,17 @@ export class Plot extends Panel {
     const zoomed = (change) => {
       AXES.forEach((axis, i) => {
         const ends = [0, 1].map((end) => change[`${axis}.range[${end}]`]);
-        if (ends.some((end) => end !== undefined))
+        if (ends.some((end) => end !== undefined)) {
           this.zoom[i] = ends.map((end, k) => end ?? this.ranges[i][k]);
+        }
       });
       this.redraw();
     };
     this.chart.on("plotly_relayouting", zoomed);
-    this.chart.on("plotly_relayout", (change) => (zoomed(change), this.replot()));
+    this.chart.on("plotly_relayout", (change) => {
+      zoomed(change);
+      this.replot();
+    });
     this.chart.on("plotly_doubleclick", () => {
       this.zoom = [null, null];
       this.replot();

@@ -6,8 +6,8 @@ const MEASURED = 6; // the epoch, two losses, two scores and the objective
 
 /** The index of the last item whose key is at most `value`, or -1. */
 export function lastAtMost(items, value, key) {
-  let low = -1,
-    high = items.length;
+  let low = -1;
+  let high = items.length;
   while (high - low > 1) {
     const middle = (low + high) >> 1;
     if (key(items[middle]) <= value) low = middle;
@@ -48,8 +48,8 @@ export class Reel {
   }
 
   nearest(tick) {
-    const index = this.indexAt(tick),
-      [before, after] = [this.frames[index], this.frames[index + 1]];
+    const index = this.indexAt(tick);
+    const [before, after] = [this.frames[index], this.frames[index + 1]];
     return !before || (after && after.tick - tick < tick - before.tick) ? after : before;
   }
 
@@ -87,8 +87,8 @@ export class Reel {
   }
 
   add(batch, playhead) {
-    const { lanes } = this.show,
-      width = lanes.at(-1).span[1];
+    const { lanes } = this.show;
+    const width = lanes.at(-1).span[1];
     let at = 0;
     for (const tick of batch.ticks) {
       const numbers = batch.numbers.slice(at, (at += width));
@@ -103,8 +103,9 @@ export class Reel {
       for (let i = 0; i < count; i++) {
         insert(this.curves[index], batch.numbers.slice(at, (at += MEASURED)), epochOf, () => false);
       }
-      if (first <= this.records[index])
+      if (first <= this.records[index]) {
         this.records[index] = Math.max(this.records[index], first + count);
+      }
     });
     this.findings = batch.findings;
     this.end = batch.end ?? this.end;
@@ -116,8 +117,8 @@ export class Reel {
   #thin(most, playhead) {
     const spared = 2 * this.show.rate + 2;
     if (this.frames.length > most + spared) {
-      const here = this.indexAt(playhead),
-        gap = this.frames.at(-1).tick / (most / 2);
+      const here = this.indexAt(playhead);
+      const gap = this.frames.at(-1).tick / (most / 2);
       let kept = -Infinity;
       this.frames = this.frames.filter(({ tick }, index, all) => {
         const keep =

@@ -23,10 +23,11 @@ class RowsPlot extends Plot {
 
   /** A marker, drawn once and then stamped. Training rows are filled and test rows hollow. */
   mark(context, x, y, p, color, shape = 0) {
-    const hollow = p >= this.spec.rows.trainRows,
-      key = color + shape + hollow;
-    if (!this.sprites.has(key))
+    const hollow = p >= this.spec.rows.trainRows;
+    const key = color + shape + hollow;
+    if (!this.sprites.has(key)) {
       this.sprites.set(key, this.#sprite(color, shape % CORNERS.length, hollow));
+    }
     context.drawImage(
       this.sprites.get(key),
       Math.round(x) - SPRITE / 2,
@@ -37,10 +38,10 @@ class RowsPlot extends Plot {
   }
 
   #sprite(color, shape, hollow) {
-    const size = SPRITE * this.density,
-      canvas = Object.assign(document.createElement("canvas"), { width: size, height: size });
-    const context = canvas.getContext("2d"),
-      radius = this.targets.length > 800 ? 2.4 : 3.6;
+    const size = SPRITE * this.density;
+    const canvas = Object.assign(document.createElement("canvas"), { width: size, height: size });
+    const context = canvas.getContext("2d");
+    const radius = this.targets.length > 800 ? 2.4 : 3.6;
     context.setTransform(this.density, 0, 0, this.density, size / 2, size / 2);
     if (!CORNERS[shape]) context.arc(0, 0, radius, 0, 2 * Math.PI);
     for (let corner = 0; corner < CORNERS[shape]; corner++) {
@@ -62,9 +63,9 @@ class RowsPlot extends Plot {
 
 export class PredictedPanel extends RowsPlot {
   paint(context, row) {
-    const { x, y } = this.scales(),
-      [scale, offset] = this.spec.output,
-      { muted, test } = this.palette;
+    const { x, y } = this.scales();
+    const [scale, offset] = this.spec.output;
+    const { muted, test } = this.palette;
     this.node.dataset.testid ??= "field";
     this.clip(context);
     this.layers.run(this.lane, row).forEach((output, p) => {
@@ -85,9 +86,9 @@ export class PredictedPanel extends RowsPlot {
 
 export class HiddenPanel extends RowsPlot {
   paint(context, row) {
-    const { layers, lane, palette, targets } = this,
-      { count } = layers,
-      units = lane.sizes.at(-2);
+    const { layers, lane, palette, targets } = this;
+    const { count } = layers;
+    const units = lane.sizes.at(-2);
     layers.run(lane, row);
     const hidden = layers.values.at(-2);
     const places = [0, 1].map((axis) => {
@@ -99,14 +100,12 @@ export class HiddenPanel extends RowsPlot {
       this.include(axis, Math.min(...along), Math.max(...along));
       return along;
     });
-    const { x, y } = this.scales(),
-      [middle, reach] = this.spec.values ?? [];
-    const byValue = (target) =>
-      Math.abs(target - middle) < reach / 4
-        ? palette.muted
-        : target < middle
-          ? palette.negative
-          : palette.positive;
+    const { x, y } = this.scales();
+    const [middle, reach] = this.spec.values ?? [];
+    const byValue = (target) => {
+      if (Math.abs(target - middle) < reach / 4) return palette.muted;
+      return target < middle ? palette.negative : palette.positive;
+    };
     this.clip(context);
     targets.forEach((target, p) => {
       const look = this.spec.values ? [byValue(target)] : [palette.classColor(target), target];

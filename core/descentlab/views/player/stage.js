@@ -38,11 +38,11 @@ export class Stage {
   }
 
   arrange(wanted, newRun) {
-    const kept = new Map(),
-      nodes = { main: [], side: [] };
+    const kept = new Map();
+    const nodes = { main: [], side: [] };
     for (const { part, place, lane, named } of wanted) {
-      const spec = this.player.parts.get(part),
-        id = `${spec.kind} ${spec.title} ${lane} ${named}`;
+      const spec = this.player.parts.get(part);
+      const id = `${spec.kind} ${spec.title} ${lane} ${named}`;
       const panel = this.panels.get(id) ?? new KINDS[spec.kind](this.player, lane, named);
       if (panel.spec !== spec || newRun) panel.configure(spec);
       kept.set(id, panel);

@@ -2,9 +2,9 @@
 import { button, element, setAttribute } from "./dom.js";
 import { Line } from "./line.js";
 import { plotly, styled } from "./mount.js";
+import { DRAG_MODE } from "./plot.js";
 
 const CONFIG = { displayModeBar: false, showTips: false };
-const TOUCH = matchMedia("(pointer: coarse)").matches;
 
 class SweepChart {
   #scheduled = 0;
@@ -42,12 +42,12 @@ class SweepChart {
     if (!this.held || !this.chart.clientWidth) return;
     const { figure, version } = this.held;
     const { ink, summary, status, done } = this.batch;
-    const { color, fontFamily } = getComputedStyle(this.root),
-      { clientWidth: width, clientHeight: height } = this.chart;
+    const { color, fontFamily } = getComputedStyle(this.root);
+    const { clientWidth: width, clientHeight: height } = this.chart;
     const state = [version, color, width, height].join();
     if (state !== this.drawn) {
       const { data, layout } = JSON.parse(figure.replaceAll(ink, color));
-      Object.assign(layout, { width, height, dragmode: TOUCH ? false : "zoom" });
+      Object.assign(layout, { width, height, dragmode: DRAG_MODE });
       layout.font.family = fontFamily;
       const { l, r, t, b } = layout.margin;
       for (const tiles of data.filter((trace) => trace.texttemplate)) {
@@ -58,13 +58,15 @@ class SweepChart {
         if (wide < 44 || tall < 14) delete tiles.texttemplate; // too small to read
       }
       this.library.react(this.chart, data, layout, CONFIG);
-      if (!this.drawn)
+      if (!this.drawn) {
         this.chart.on("plotly_click", ({ points }) => this.#open(points[0].customdata));
+      }
       this.drawn = state;
     }
     setAttribute(this.chart, "aria-label", summary);
-    for (const [name, value] of Object.entries({ status, done }))
+    for (const [name, value] of Object.entries({ status, done })) {
       setAttribute(this.root, `data-${name}`, value);
+    }
   }
 
   #open(run) {
@@ -85,8 +87,8 @@ class SweepChart {
 
   async #save() {
     const paper = getComputedStyle(this.root).getPropertyValue("--st-background-color");
-    const { data, layout } = this.chart,
-      { width, height } = layout;
+    const { data, layout } = this.chart;
+    const { width, height } = layout;
     const href = await this.library.toImage(
       { data, layout: { ...layout, paper_bgcolor: paper } },
       { format: "png", width, height, scale: 2 },

@@ -15,16 +15,16 @@ export class Transport {
     this.command = command;
     this.play = button("", () => command((p) => (p.playing ? p.pause() : p.play())), "Pause");
     this.play.className = "dl-play";
-    const restart = button("↺", () => command((p) => (p.seek(0), p.play())), "Restart");
+    const restart = button("↺", () => command((p) => p.restart()), "Restart");
     this.timeline = element("input", {
       type: "range",
       min: 0,
       step: 1,
       "aria-label": "Timeline",
       oninput: () => command((p) => p.seek(this.timeline.valueAsNumber)),
-      onpointerdown: () => command((p) => (p.pause(), (p.dragging = true))),
-      onpointerup: () => command((p) => (p.dragging = false)),
-      onpointercancel: () => command((p) => (p.dragging = false)),
+      onpointerdown: () => command((p) => p.drag(true)),
+      onpointerup: () => command((p) => p.drag(false)),
+      onpointercancel: () => command((p) => p.drag(false)),
     });
     this.clock = element("span", { class: "dl-clock" });
     this.speed = select("Speed", [], "", (value) => setSpeed(Number(value) || value));
@@ -52,7 +52,8 @@ export class Transport {
     const choices = [...speeds].sort((a, b) => a - b).map((epochs) => [epochs, label(epochs)]);
     setChoices(this.speed, [["auto", "Speed: auto"], ...choices, ["max", "max"]], speed);
     this.timeline.max = reel.ticks;
-    this.decimals = updates < 1.5 ? 0 : reel.epochs <= 20 ? 2 : 1;
+    this.decimals = reel.epochs <= 20 ? 2 : 1;
+    if (updates < 1.5) this.decimals = 0;
     this.clock.style.minWidth = `${14 + this.decimals + whole(reel.epochs).length + whole(reel.ticks).length}ch`;
   }
 

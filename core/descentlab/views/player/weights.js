@@ -13,16 +13,16 @@ export class WeightsPanel extends Plot {
   }
 
   paint(context, row, { reading }) {
-    const { spec, palette } = this,
-      { bars, weights } = this.lane.columns,
-      count = spec.labels.length;
+    const { spec, palette } = this;
+    const { bars, weights } = this.lane.columns;
+    const count = spec.labels.length;
     const heights = row.subarray(bars, bars + count);
     this.include(1, Math.min(...heights), Math.max(...heights));
-    const { x, y } = this.scales(),
-      slot = x(1) - x(0),
-      wide = Math.max(1, Math.min(0.62 * slot, 44));
-    const [truth] = Object.values(spec.known),
-      line = 15 * palette.scale;
+    const { x, y } = this.scales();
+    const slot = x(1) - x(0);
+    const wide = Math.max(1, Math.min(0.62 * slot, 44));
+    const [truth] = Object.values(spec.known);
+    const line = 15 * palette.scale;
     this.clip(context);
     Object.assign(context, { font: palette.font(13), textAlign: "center", textBaseline: "middle" });
     heights.forEach((height, i) => {
@@ -34,16 +34,18 @@ export class WeightsPanel extends Plot {
       const away = side < 0 ? -line * (truth ? 1.9 : 0.9) : line * 0.9;
       context.fillStyle = palette.text;
       context.fillText(number(row[weights + i], 5), x(i), y(0) + away, slot);
-      if (truth)
+      if (truth) {
         context.fillText(
           `off ${number(Math.abs(row[weights + i] - truth[i]), 3)}`,
           x(i),
           y(0) + away + line,
           slot,
         );
+      }
     });
-    if (reading)
+    if (reading) {
       spec.readout.forEach(({ column }, i) => setText(this.cells[i], number(row[column])));
+    }
   }
 
   #describe(row, i, joint) {
