@@ -1,5 +1,6 @@
 """The public Run: the trainer's own, with tables, DataFrames and figures around it."""
 
+from numbers import Real
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -10,6 +11,7 @@ from descentlab.training import run
 from descentlab.training.datasets import make_dataset
 from descentlab.training.experiment import Experiment
 from descentlab.training.report import report
+from descentlab.training.settings import shown
 
 # pandas and Plotly are imported where they are used: each takes longer than a default run.
 if TYPE_CHECKING:
@@ -23,8 +25,12 @@ class Run(run.Run):
     """Train an experiment step by step: `advance(updates)`, or `finish()`."""
 
     def __init__(self, experiment: Experiment, table: "Table | None" = None) -> None:
+        if not isinstance(experiment, Experiment):
+            raise InputError(f"a Run takes an Experiment(...) (got {shown(experiment)})")
         super().__init__(experiment, make_dataset(experiment, table))
         self.table = table
+        names = self.dataset.class_names
+        self._classes: Array = np.arange(len(names)) if table is None else np.array(names)
 
     @classmethod
     def from_table(cls, source: Any, **fields: Any) -> Self:
@@ -35,7 +41,10 @@ class Run(run.Run):
 
         reading = {name: fields.pop(name) for name in Reading.model_fields if name in fields}
         table = read_table(source, parse_reading(reading))
-        return cls(table_experiment(table, fields), table)
+        made = cls(table_experiment(table, fields), table)
+        if hasattr(source, "iloc"):
+            made._answer_like(source.iloc[:, table.names.index(made.experiment.target)])
+        return made
 
     @classmethod
     def from_arrays(cls, x: Any, y: Any, **fields: Any) -> Self:
@@ -44,7 +53,23 @@ class Run(run.Run):
         from descentlab.training.tables import table_experiment
 
         table = table_from_arrays(x, y)
-        return cls(table_experiment(table, {"target": table.names[-1], **fields}), table)
+        made = cls(table_experiment(table, {"target": table.names[-1], **fields}), table)
+        if made.experiment.target == table.names[-1]:
+            made._answer_like(y)
+        return made
+
+    def _answer_like(self, labels: Any) -> None:
+        """Predict classes as numbers or booleans if that is how the caller gave them."""
+        if self.dataset.class_names:
+            first_rows = self.dataset.row_ids[np.unique(self.dataset.targets, return_index=True)[1]]
+            given = np.array(np.ravel(labels)[first_rows].tolist())
+            self._classes = given if given.dtype.kind in "biuf" else self._classes
+
+    def advance(self, updates: int = 1) -> None:
+        """Make this many updates, or as many as are left."""
+        if not isinstance(updates, Real) or updates % 1:
+            raise InputError(f"updates must be a whole number (got {shown(updates)})")
+        super().advance(int(updates))
 
     @property
     def history(self) -> "pd.DataFrame":
@@ -69,14 +94,11 @@ class Run(run.Run):
         """A prediction for each row of inputs: a quantity in its own units, or a class.
 
         For a table, give a DataFrame or a dict in its own columns, or rows in the order of
-        `experiment.features`. A class is its name for a table, and its position in
-        `dataset.class_names` otherwise.
+        `experiment.features`. A class comes as it was given: as its name from a file, as a value
+        of `y` from arrays or a DataFrame, and otherwise as its position in `dataset.class_names`.
         """
         outputs = self.outputs(self._inputs(rows))
-        if not self.dataset.class_names:
-            return outputs
-        positions: Array = outputs.argmax(axis=1)
-        return positions if self.table is None else np.array(self.dataset.class_names)[positions]
+        return self._classes[outputs.argmax(axis=1)] if self.dataset.class_names else outputs
 
     def predict_proba(self, rows: Any) -> Array:
         """(rows, classes) probabilities, in the order of `dataset.class_names`."""

@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from descentlab.data.tables.choice import not_chosen
 from descentlab.data.tables.reference import kinds_text
 from descentlab.data.tables.table import Table
 from descentlab.training.fitting import TASKS
@@ -12,7 +13,6 @@ from ui.table_state import Upload
 from ui.text import literal
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 50, 100
-_NAMED = 6
 
 
 def preview(table: Table) -> None:
@@ -70,9 +70,8 @@ def choose_columns(upload: Upload) -> None:
         wrap=True,
         **bound("table-features", list(choice.features), set_features),
     )
-    if reasons := [f"“{name}” {why}" for name, why in choice.passed_over.items()]:
-        more = f"; and {len(reasons) - _NAMED:,} more" if len(reasons) > _NAMED else ""
-        st.caption(literal(f"Not chosen: {'; '.join(reasons[:_NAMED])}{more}."))
+    if choice.passed_over:
+        st.caption(literal(not_chosen(choice.passed_over)))
 
 
 def offer_repairs(upload: Upload) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from descentlab.data.tables.columns import Column
+from descentlab.data.tables.column import Column
 from descentlab.data.tables.encoding import Encoder, TableDataset
 from descentlab.data.tables.new_rows import inputs_for
 from descentlab.data.tables.table import Table

@@ -7,8 +7,8 @@ import streamlit as st
 
 from descentlab.data.tables.apart import read_table_apart
 from descentlab.data.tables.choice import Choice, choose, guess_target, guess_task
-from descentlab.data.tables.reference import Reading, parse_reading
-from descentlab.data.tables.table import Table, read_table
+from descentlab.data.tables.reference import Reading, TableReference, parse_reading
+from descentlab.data.tables.table import Table, read_saved_table, read_table
 from descentlab.errors import InputError
 from descentlab.training import turns
 from descentlab.training.experiment import Experiment
@@ -123,11 +123,13 @@ def _keep(upload: Upload) -> None:
         state.set_current(upload.experiment)
 
 
-def _read(upload: Upload) -> Upload:
+def _read(upload: Upload, saved: TableReference | None = None) -> Upload:
     # Another process takes most of a second to start, which only pays if others would wait.
     in_the_way = len(upload.data) > _LARGE_BYTES and turns.viewers(id(upload)) > 2
     read = read_table_apart if in_the_way else read_table
     try:
+        if saved:
+            return replace(upload, table=read_saved_table(upload.data, saved, read))
         return replace(upload, table=read(upload.data, upload.reading, upload.name))
     except InputError as error:
         return replace(upload, error=str(error))
@@ -174,7 +176,7 @@ def _matched(upload: Upload, experiment: Experiment) -> Upload:
     """Read the file as the experiment did, and check that it gives the same table."""
     wanted = experiment.table
     assert wanted
-    same = _read(Upload(wanted.name, upload.data, wanted.reading))
+    same = _read(Upload(wanted.name, upload.data, wanted.reading), wanted)
     if same.table and same.table.reference.fingerprint == wanted.fingerprint:
         return _adopted(same, experiment)
     error = f"Its contents differ from those of {wanted.name}, which the experiment was made with."

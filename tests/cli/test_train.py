@@ -56,6 +56,7 @@ def test_a_diverged_run_is_a_result(capsys):
         (["train", "--speed", "3"], "--speed"),
         (["train", "--target", "y"], "--data"),
         (["--port", "99999"], "cannot listen on port 99999"),
+        (["train", "--hidden", "8", "8"], "--hidden 8,8"),
         (["dance"], "dance"),
     ],
 )
@@ -69,3 +70,19 @@ def test_help_imports_nothing_slow():
     command = [sys.executable, "-X", "importtime", "-m", "descentlab", "--help"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "train" in done.stdout and "numpy" not in done.stderr
+
+
+def test_hidden_layers_make_a_network_of_a_preset_without_any(capsys):
+    result = train(capsys, "--preset", "linear-from-scratch", "--hidden", "4", "--epochs", "1")
+    assert (result["experiment"]["model"], result["experiment"]["hidden"]) == ("network", [4])
+
+
+def test_kinds_repeat_and_a_note_names_the_columns_passed_over(capsys, tmp_path):
+    rows = "".join(f"{i},{i % 2},{i % 3},{i * 1.5}\n" for i in range(12))
+    (table := tmp_path / "t.csv").write_text("id,a,b,y\n" + rows)
+    flags = ["--data", str(table), "--kinds", "a=category", "--kinds", "b=category"]
+    assert main(["train", *flags, "--json"]) == 0
+    out, err = capsys.readouterr()
+    assert list(json.loads(out)["learned"]["coefficients"]) == ["a=1", "b=1", "b=2"]
+    assert '"id" names or numbers the rows' in err
+    assert main(["train", str(table)]) == 2 and "--data" in capsys.readouterr().err

@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from descentlab import InputError, Run
+from descentlab.cli import main
 from descentlab.sharing.files import read_experiment
 from descentlab.sharing.links import from_query
 
@@ -27,6 +28,14 @@ def test_a_version_1_link_gives_the_same_run(link):
 
 def test_a_version_1_file_is_the_first_links_experiment():
     assert read_experiment((V1 / "experiment.json").read_bytes()) == opened(next(iter(LINKS)))
+
+
+def test_a_version_1_experiment_on_a_table_reads_it_as_it_did(capsys):
+    """The table has a subtotal, a unit and a spelling that are now cleaned up."""
+    assert main(["train", str(V1 / "flats.json"), "--data", str(V1 / "flats.csv"), "--json"]) == 0
+    result = json.loads(capsys.readouterr().out)
+    assert result["metrics"]["train_loss"] == pytest.approx(0.00014903634746777026, rel=1e-9)
+    assert Run.from_table(V1 / "flats.csv").dataset.rows == result["rows"]["used"] - 1
 
 
 def test_what_a_newer_release_saved_is_refused_as_such():

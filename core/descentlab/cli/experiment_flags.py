@@ -2,6 +2,7 @@
 
 import argparse
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +17,11 @@ if TYPE_CHECKING:
 
 _REPEATS = {"action": "extend", "nargs": "+"}
 _SWITCH = {"nargs": "?", "const": "true"}
-_SPECIAL: dict[str, dict[str, Any]] = {"features": _REPEATS, "standardize": _SWITCH}
+_SPECIAL: dict[str, dict[str, Any]] = {
+    "features": _REPEATS,
+    "standardize": _SWITCH,
+    "kinds": {"action": "append"},
+}
 
 
 def add_experiment_flags(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +39,7 @@ def add_experiment_flags(parser: argparse.ArgumentParser) -> None:
             _flag(fields, name, about, **_SPECIAL.get(name, {}))
     reading = parser.add_argument_group("reading a table (worked out from it unless given)")
     for name, field in Reading.model_fields.items():
-        _flag(reading, name, field.description or "")
+        _flag(reading, name, field.description or "", **_SPECIAL.get(name, {}))
 
 
 def _flag(group: Any, name: str, about: str, **more: Any) -> None:
@@ -56,7 +61,11 @@ def experiment_from(options: argparse.Namespace) -> "tuple[Experiment, Table | N
     given = {name: value for name, value in vars(options).items() if value is not None}
     if options.file and options.preset:
         raise InputError("give a saved experiment or --preset, not both")
-    fields = experiment_fields(read_file(options.file)) if options.file else {}
+    fields = _saved_fields(options.file) if options.file else {}
+    if options.hidden:
+        fields["model"] = "network"
+    if options.kinds:
+        given["kinds"] = ";".join(options.kinds)
     fields |= {name: given[name] for name in SETTINGS if name in given}
     reading = {name: given[name] for name in Reading.model_fields if name in given}
     if options.data:
@@ -70,14 +79,36 @@ def experiment_from(options: argparse.Namespace) -> "tuple[Experiment, Table | N
     return preset(options.preset, **fields) if options.preset else parse(fields), None
 
 
+def _saved_fields(path: Path) -> dict[str, Any]:
+    if path.name.isdecimal() and not path.exists():
+        raise InputError(f"{path} belongs to no flag: write a list with commas, as in --hidden 8,8")
+    data = read_file(path)
+    try:
+        return experiment_fields(data)
+    except InputError:
+        if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls"):
+            raise InputError(
+                f"{path} is not a saved experiment: give a table with --data"
+            ) from None
+        raise
+
+
 def _on_table(
     path: Path, fields: dict[str, Any], reading: dict[str, Any]
 ) -> "tuple[Experiment, Table]":
-    from descentlab.data.tables.table import read_table  # pandas is slow to import
+    from descentlab.data.tables.choice import guess_features, not_chosen
+    from descentlab.data.tables.table import (  # pandas is slow to import
+        read_saved_table,
+        read_table,
+    )
     from descentlab.training.tables import table_experiment
 
     saved = parse(fields) if fields.get("table") else None
     if saved and saved.table:
-        return saved, read_table(path, saved.table.reading)
+        return saved, read_saved_table(path, saved.table)
     table = read_table(path, parse_reading(reading))
-    return table_experiment(table, fields), table
+    experiment = table_experiment(table, fields)
+    if not fields.get("features"):
+        passed_over = guess_features(table, table.column(experiment.target))[1]
+        table = replace(table, notes=(*table.notes, *[not_chosen(passed_over)] * bool(passed_over)))
+    return experiment, table

@@ -24,6 +24,8 @@ def read_json(data: bytes) -> dict[str, Any]:
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         raise InputError(f"the file is not valid JSON at {where}: {error.msg}") from None
+    except UnicodeDecodeError:
+        raise InputError("the file is not JSON in UTF-8; save it again as UTF-8") from None
     except (ValueError, RecursionError):
         raise InputError("the file is not JSON text") from None
     if not isinstance(document, dict):

@@ -15,6 +15,11 @@ class ClosedForm:
     unique: bool  # if not, these are the smallest (standardised) weights that fit best
 
 
+def solvable(dataset: Dataset) -> bool:
+    """Whether the closed form is quick enough to find between two frames."""
+    return dataset.train_rows * len(dataset.feature_names) ** 2 <= 2e9
+
+
 def closed_form(dataset: Dataset, l2: float = 0.0) -> ClosedForm:
     """The weights that minimise mean ½(ŷ − y)² + l2/2·Σw² on the training rows.
 

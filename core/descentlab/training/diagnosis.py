@@ -9,7 +9,7 @@ import numpy as np
 
 from descentlab.model.arrays import Array
 from descentlab.model.backprop import Pass
-from descentlab.training.baselines import largest_stable_rate
+from descentlab.training.baselines import closed_form, largest_stable_rate, solvable
 from descentlab.training.experiment import bounds
 from descentlab.training.run import COLUMNS, Run
 
@@ -92,8 +92,8 @@ def _oscillating(e: _Evidence) -> Finding | None:
     if not swings and recent.min() < 1.5 * max(e.guessing, e.train[0]):
         return None
     sentence = (
-        f"Oscillating: the loss has swung between {recent.min():.3g} and {recent.max():.3g} "
-        f"since epoch {e.epochs[-len(recent)]:,.0f}."
+        f"Oscillating: in epochs {e.epochs[-len(recent)]:,.0f} to {e.epochs[-1]:,.0f} the loss "
+        f"ended anywhere from {recent.min():.3g} to {recent.max():.3g}."
     )
     return Finding("oscillating", sentence, *e.calmer())
 
@@ -185,6 +185,26 @@ def _overfitting(e: _Evidence) -> Finding | None:
     return Finding("overfitting", sentence, f"Try L2 penalty {l2:g}", {"l2": l2})
 
 
+def _unconverged(e: _Evidence) -> Finding | None:
+    """On a table, the weights are read as the answer, so ending far from it must not pass."""
+    settings, dataset = e.settings, e.dataset
+    plain = not (settings.hidden or settings.l1) and settings.loss == "squared"
+    if (
+        e.run.status != "finished"
+        or settings.dataset != "table"
+        or not plain
+        or not solvable(dataset)
+    ):
+        return None
+    best = e.loss_of(closed_form(dataset, settings.l2).weights @ dataset.x[e.rows].T)
+    last = e.loss_of(e.run.weights[0] @ dataset.x[e.rows].T)
+    if last - best < 0.05 * e.guessing:
+        return None
+    sentence = f"Not converged: the loss is {last:.3g}, and the closed form's is {best:.3g}."
+    epochs = int(min(5 * e.run.plan.epochs, bounds("epochs")[1]))
+    return Finding("unconverged", sentence, f"Try {epochs:,} epochs", {"epochs": epochs})
+
+
 _RANDOM = {"init": "scaled"}
 _CHECKS: tuple[Callable[[_Evidence], Finding | None], ...] = (
     _diverging,
@@ -193,6 +213,7 @@ _CHECKS: tuple[Callable[[_Evidence], Finding | None], ...] = (
     _oscillating,
     _stalled,
     _overfitting,
+    _unconverged,
 )
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
 from pydantic import TypeAdapter
 
 from descentlab.data.catalogue import DATASETS
@@ -58,7 +59,11 @@ def options(experiment: "Experiment", name: str) -> list[str]:
 
 def with_defaults(given: Mapping[str, Any]) -> dict[str, Any]:
     """Fill in what is left out. Values are still raw, and bad ones are for the fields to report."""
-    given = {name: value for name, value in given.items() if value is not None}
+    given = {
+        name: value.tolist() if isinstance(value, np.ndarray) else value
+        for name, value in given.items()
+        if value is not None
+    }
 
     def choice(name: str, choices: Mapping[str, Any], default: str) -> str:
         with suppress(ValueError):

@@ -8,7 +8,7 @@ import pyarrow as pa
 from pyarrow import csv
 
 from descentlab.data.spreadsheets import defused
-from descentlab.data.tables.columns import Column
+from descentlab.data.tables.column import Column
 from descentlab.data.tables.encoding import TableDataset, stack_inputs
 from descentlab.data.tables.table import Table
 from descentlab.training.run import Run

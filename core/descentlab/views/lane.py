@@ -12,7 +12,6 @@ from descentlab.training.metrics import Meter
 from descentlab.training.run import COLUMNS, Run
 
 SAMPLE_ROWS, _SAMPLE_CELLS = 2000, 300_000
-_SOLVABLE = 2e9  # rows × features², beyond which the closed form would delay the first frame
 MEASURED = COLUMNS[1:]  # a frame and a point of a curve both start with these
 
 
@@ -65,7 +64,7 @@ class Lane:
     @cached_property
     def exact(self) -> baselines.ClosedForm | None:
         dataset = self.dataset
-        if dataset.class_names or dataset.train_rows * len(dataset.feature_names) ** 2 > _SOLVABLE:
+        if dataset.class_names or not baselines.solvable(dataset):
             return None
         return baselines.closed_form(dataset, self.settings.l2)
 

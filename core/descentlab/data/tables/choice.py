@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from descentlab.data.features import Array
-from descentlab.data.tables.columns import Column
+from descentlab.data.tables.column import Column
 from descentlab.data.tables.grid import quoted
 from descentlab.data.tables.limits import MAX_CLASSES
 from descentlab.data.tables.table import Table
@@ -29,6 +29,7 @@ _ROW_NUMBER = re.compile(
     r"|n[or]|num|number|obs|observation|instant|record|column 1|"
 )
 _MAX_GUESSED_LABELS = 60
+_NAMED = 6  # columns in one message
 
 
 @dataclass(frozen=True)
@@ -55,8 +56,13 @@ def choose(
     if not names:
         names, passed_over = guess_features(table, goal)
     if not names:
-        reasons = "; ".join(f"{quoted(n)} {why}" for n, why in list(passed_over.items())[:5])
-        raise InputError(f"No column looks like a feature: {reasons}. Choose the features.")
+        raise InputError(f"No column looks like a feature. {not_chosen(passed_over)} Choose some.")
+    if not task and len(goal.labels) > max(10, 0.9 * goal.present.sum()):
+        raise InputError(
+            f"The target {quoted(goal.name)} is text that hardly repeats, such as "
+            f"{quoted(goal.labels[0])}, so it is neither numbers nor classes. "
+            "Write it as plain numbers, or choose another target."
+        )
     match str(task).strip().lower() if task else guess_task(goal):
         case "regression":
             return Choice(goal.name, names, "regression", passed_over)
@@ -122,6 +128,12 @@ def guess_features(table: Table, target: Column) -> tuple[tuple[str, ...], dict[
             complete = complete & column.present
     chosen = tuple(name for name, reason in reasons.items() if not reason)
     return chosen, {name: reason for name, reason in reasons.items() if reason}
+
+
+def not_chosen(passed_over: dict[str, str]) -> str:
+    reasons = [f"{quoted(name)} {why}" for name, why in passed_over.items()]
+    more = f"; and {len(reasons) - _NAMED:,} more" if len(reasons) > _NAMED else ""
+    return f"Not chosen: {'; '.join(reasons[:_NAMED])}{more}."
 
 
 def _objection(table: Table, column: Column, target: Column) -> str:

@@ -2,66 +2,25 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from descentlab.data.features import Array
+from descentlab.data.tables.amounts import MONEY, read_amounts
+from descentlab.data.tables.column import Column, Kind, Places
 from descentlab.data.tables.dates import looks_like_date, read_dates
-from descentlab.data.tables.grid import quoted, tidy
+from descentlab.data.tables.grid import tidy
 from descentlab.data.tables.limits import LARGEST_VALUE
 from descentlab.data.tables.missing import MISSING, MISSING_NUMBER
 from descentlab.data.tables.numbers import Numbers, read_numbers
 from descentlab.data.tables.reference import Reading
-
-Kind = Literal["number", "date", "category"]
+from descentlab.data.tables.spellings import one_spelling
 
 _MISSING_NUMBER = pa.array(sorted(MISSING_NUMBER))
 # With more different words than this among its numbers, a column holds codes, as of tickets.
 _MAX_STRAY_WORDS = 20
-
-
-@dataclass(frozen=True, eq=False)
-class Column:
-    name: str
-    kind: Kind
-    values: Array  # (rows,) numbers, days since 1970, or positions in labels; NaN where missing
-    labels: tuple[str, ...] = ()
-    unit: str = ""
-    convention: str = ""  # the decimal mark or the order of dates, where the cells show one
-    # Why the column cannot be used as it is. It stops only a run that uses the column.
-    problem: str = ""
-    strays: int = 0  # cells that are not of the column's kind, if they are the problem
-
-    @property
-    def present(self) -> Array:
-        present: Array = ~np.isnan(self.values)
-        return present
-
-    def text(self, value: float) -> str:
-        """One of the column's values, written so that it reads back the same."""
-        if np.isnan(value):
-            return ""
-        if self.kind == "category":
-            return self.labels[int(value)]
-        if self.kind == "date":
-            moment = np.datetime64(round(value * 86_400), "s")
-            return str(moment).removesuffix("T00:00:00")
-        return repr(float(value) + 0.0).removesuffix(".0")
-
-
-@dataclass(frozen=True, eq=False)
-class Places:
-    """Where each row stands, for messages."""
-
-    numbers: Array
-    word: str = "Line"
-
-    def cell(self, row: int, column: str, text: str) -> str:
-        return f"{self.word} {self.numbers[row]} has {quoted(text)} in column {quoted(column)}"
 
 
 def read_columns(
@@ -75,6 +34,8 @@ def read_columns(
     """Read columns of text together, since one may show which decimal mark another has."""
     cells = [without_missing(text) for text in texts]
     numbers = [read_numbers(column) for column in cells]
+    if reading.cleans:
+        numbers = list(map(_or_amounts, cells, numbers))
     shown = {next(iter(found.readings)) for found in numbers if _shows_its_mark(found)}
     decimal: str = reading.decimal
     if decimal == "auto":
@@ -84,17 +45,24 @@ def read_columns(
         stated = kinds.get(name)
         kind = stated or _guess_kind(known, found)
         if kind == "number":
-            columns.append(_number_column(name, known, found, places, decimal, delimiter, stated))
+            mark = _decimal_mark(known, found, decimal, delimiter, reading)
+            columns.append(_number_column(name, known, found, places, mark, stated))
         elif kind == "date":
-            columns.append(_date_column(name, known, places, reading.date_order, stated))
+            columns.append(_date_column(name, known, places, reading, stated))
         else:
-            columns.append(category_column(name, text))
+            labelled = category_column(name, text)
+            columns.append(one_spelling(labelled) if reading.cleans else labelled)
     return columns
 
 
 def without_missing(text: pa.Array) -> pa.Array:
     missing = pc.is_in(text, _MISSING_NUMBER)
     return pc.if_else(missing, None, text) if missing.true_count else text
+
+
+def _or_amounts(cells: pa.Array, found: Numbers) -> Numbers:
+    read = np.count_nonzero(~np.isnan(next(iter(found.readings.values()))))
+    return (2 * read < len(cells) - cells.null_count and read_amounts(cells)) or found
 
 
 def _shows_its_mark(found: Numbers) -> bool:
@@ -125,23 +93,11 @@ def _guess_kind(cells: pa.Array, found: Numbers) -> Kind:
 
 
 def _number_column(
-    name: str,
-    cells: pa.Array,
-    found: Numbers,
-    places: Places,
-    decimal: str,
-    delimiter: str,
-    stated: str | None,
+    name: str, cells: pa.Array, found: Numbers, places: Places, mark: str, stated: str | None
 ) -> Column:
-    doubtful = found.ambiguous
-    if len(found.readings) == 1:
-        (mark,) = found.readings
-    elif not len(doubtful):
-        mark = ""
-    else:
-        mark = decimal or _customary_mark(cells[doubtful[0]].as_py(), delimiter)
-    values = found.readings[mark or "point"]
-    column = checked(Column(name, "number", values, unit=found.unit, convention=mark), places)
+    doubtful, values = found.ambiguous, found.readings[mark or "point"]
+    column = Column(name, "number", values, unit=found.unit, convention=mark, note=found.note)
+    column = checked(column, places)
     if len(doubtful) and not mark:
         where = places.cell(doubtful[0], name, cells[doubtful[0]].as_py())
         problem = (
@@ -150,6 +106,28 @@ def _number_column(
         )
         return replace(column, problem=problem)
     return column if stated else _with_strays(column, cells, places)
+
+
+def _decimal_mark(
+    cells: pa.Array, found: Numbers, elsewhere: str, delimiter: str, reading: Reading
+) -> str:
+    """Empty if it makes no difference, or if only the user can tell."""
+    if len(found.readings) == 1:
+        return next(iter(found.readings))
+    if not len(found.ambiguous):
+        return ""
+    text = cells[found.ambiguous[0]].as_py()
+    mark = elsewhere or _customary_mark(text, delimiter)
+    guessed = mark == "point" and reading.decimal == "auto" and "." in text
+    return "" if guessed and reading.cleans and _looks_grouped(found) else mark
+
+
+def _looks_grouped(found: Numbers) -> bool:
+    """Whether the point of 305.227 may group thousands, by its currency or by its neighbours."""
+    if pc.match_substring_regex(found.unit, f"^(?:{MONEY})$").as_py():
+        return not re.search("[$£¥₹]", found.unit)
+    certain = np.delete(found.readings["point"], found.ambiguous)
+    return bool(2 * np.sum(np.abs(certain) >= 1000) > np.sum(~np.isnan(certain)))
 
 
 def _customary_mark(text: str, delimiter: str) -> str:
@@ -161,9 +139,10 @@ def _customary_mark(text: str, delimiter: str) -> str:
 
 
 def _date_column(
-    name: str, cells: pa.Array, places: Places, order: str, stated: str | None
+    name: str, cells: pa.Array, places: Places, reading: Reading, stated: str | None
 ) -> Column:
-    readings = read_dates(cells)
+    readings = read_dates(cells, reading.cleans)
+    order: str = reading.date_order
     first, last = next(iter(readings.values())), next(reversed(readings.values()))
     doubtful = np.flatnonzero(np.nan_to_num(first) != np.nan_to_num(last))
     if len(readings) == 1:

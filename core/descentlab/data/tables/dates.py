@@ -10,6 +10,7 @@ import pyarrow as pa
 from descentlab.data.features import Array
 
 EPOCH = pd.Timestamp("1970-01-01", tz="UTC").as_unit("s")
+_YEAR_2030, _CENTURY = 21_915, 36_525  # days
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = re.compile(
@@ -32,22 +33,34 @@ def days_since_epoch(moments: "pd.Series[pd.Timestamp]") -> Array:
     return days
 
 
-def read_dates(cells: pa.Array) -> dict[str, Array]:
+def read_dates(cells: pa.Array, clean: bool) -> dict[str, Array]:
     """Order -> days, NaN where a cell is no date. Only the orders that fit most cells are kept."""
     encoded = cells.dictionary_encode()
     texts = pd.Series(encoded.dictionary.to_pylist(), dtype="str")
     positions = encoded.indices.fill_null(len(texts)).to_numpy()
+    if clean:  # Excel writes a month as Jan-20, and a day as 20-Jan
+        texts = texts.str.replace(r"^([A-Za-z]{3}-\d\d)$", r"1-\1", regex=True)
     # A bare year would pass for an ISO date.
     iso = _parse(texts.where(texts.str.match(r"\d{4}-\d")), "ISO8601")
     spaced = texts.str.replace(r"[-/., ]+", " ", regex=True)
     clear = _fill(iso, spaced, _CLEAR)
     readings = {order: _fill(clear, spaced, layouts) for order, layouts in _ORDERS.items()}
+    if clean:
+        short = ~texts.str.contains(r"\d{4}").to_numpy()
+        readings = {order: _with_centuries(days, short) for order, days in readings.items()}
     fitted = {order: np.isfinite(days).sum() for order, days in readings.items()}
     return {
         order: np.append(days, np.nan)[positions]
         for order, days in readings.items()
         if fitted[order] == max(fitted.values())
     }
+
+
+def _with_centuries(days: Array, short: Array) -> Array:
+    """A `short` year from 30 to 68 is of the 1900s, unless the 2000s keep the dates closer."""
+    early = np.where(short & (days >= _YEAR_2030), days - _CENTURY, days)
+    read = ~np.isnan(days)
+    return days if read.any() and np.ptp(days[read]) < np.ptp(early[read]) else early
 
 
 def _fill(days: Array, texts: "pd.Series[str]", layouts: tuple[str, ...]) -> Array:

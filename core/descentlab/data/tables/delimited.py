@@ -36,7 +36,7 @@ def read_delimited(data: bytes, reading: Reading) -> Grid:
         lines[0] = "\n"
         names = {mark: name for name, mark in DELIMITERS.items()}
         delimiter = delimiter or names.get(hint[1], "")
-    delimiter = delimiter or _find_delimiter(lines)
+    delimiter = delimiter or _find_delimiter(lines, reading.cleans)
     notes: tuple[str, ...] = ()
     if reading.encoding == "auto" and "1252" in encoding and not data.isascii():
         notes = ("Read as Western European text. If letters look wrong, set the option encoding.",)
@@ -90,7 +90,7 @@ def _rows(lines: list[str], delimiter: str, starts: list[int]) -> Iterator[list[
         ) from None
 
 
-def _find_delimiter(lines: list[str]) -> str:
+def _find_delimiter(lines: list[str], clean: bool) -> str:
     """The delimiter that gives rows of one width, and leaves the most numbers whole."""
     sample: list[str] = []
     size = 0
@@ -106,8 +106,14 @@ def _find_delimiter(lines: list[str]) -> str:
     evenness = {name: _evenness(rows) for name, rows in splits.items()}
     scores = {name: evenness[name] + _wholeness(splits[name]) for name in splits if evenness[name]}
     best = max((name for name in scores if name != "spaces"), key=scores.__getitem__, default="")
+    if clean and best == "comma" and not re.search(r"\D,|,\D", "".join(sample)):
+        # Every comma stands between digits, so it may be a decimal one.
+        rivals = (name for name in ("semicolon", "tab") if evenness[name] >= evenness[best])
+        best = next(rivals, best)
     if "spaces" not in scores or not best:
         return best or next(iter(scores), "comma")
+    if clean and best != "comma" and evenness[best] > evenness["spaces"]:
+        return best
     # Names and dates hold spaces too. So spaces must give more even rows than the best mark does,
     # or part numbers that it leaves joined.
     joined = sum(

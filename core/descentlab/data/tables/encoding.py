@@ -8,7 +8,7 @@ import numpy as np
 from descentlab.data.dataset import Dataset, split_rows
 from descentlab.data.features import Array
 from descentlab.data.tables.choice import Choice, choose
-from descentlab.data.tables.columns import Column
+from descentlab.data.tables.column import Column
 from descentlab.data.tables.grid import quoted
 from descentlab.data.tables.limits import MAX_CELLS, MAX_CLASSES, MAX_INPUTS, SMALLEST_SPREAD
 from descentlab.data.tables.table import Table

@@ -9,7 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pandas.api.types import is_datetime64_any_dtype, is_float_dtype, is_integer_dtype
 
-from descentlab.data.tables.columns import Column, Places, category_column, checked, read_columns
+from descentlab.data.tables.column import Column, Places
+from descentlab.data.tables.columns import category_column, checked, read_columns
 from descentlab.data.tables.dates import days_since_epoch
 from descentlab.data.tables.reference import Reading
 

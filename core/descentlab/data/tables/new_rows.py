@@ -8,7 +8,8 @@ import pandas as pd
 
 from descentlab.data.dataset import Dataset
 from descentlab.data.features import Array
-from descentlab.data.tables.columns import Column, Places, read_columns
+from descentlab.data.tables.column import Column, Places
+from descentlab.data.tables.columns import read_columns
 from descentlab.data.tables.encoding import Encoder, TableDataset, stack_inputs
 from descentlab.data.tables.frames import as_text, typed_column
 from descentlab.data.tables.grid import quoted, tidy
@@ -58,7 +59,9 @@ def _read_like(encoder: Encoder, series: "pd.Series[Any]") -> Array:
     if encoder.levels is not None:
         # A weight exists only for the labels that training saw.
         codes = {known.labels[level]: level for level in encoder.levels}
-        values = np.array([codes.get(tidy(t), np.nan) for t in as_text(series).to_pylist()])
+        any_case = {label.lower(): level for label, level in codes.items()}
+        typed = map(tidy, as_text(series).to_pylist())
+        values = np.array([codes.get(t, any_case.get(t.lower(), np.nan)) for t in typed])
         listed = ", ".join(map(quoted, list(codes)[:8])) + (", ..." if len(codes) > 8 else "")
         wanted = f"one of the labels in the training rows ({listed})"
     else:

@@ -34,6 +34,7 @@ class Numbers:
     readings: dict[str, Array]  # only the marks that fit the most cells
     unit: str = ""
     with_any_unit: int = 0  # cells that are a number, if their units may differ
+    note: str = ""  # as a Column's
 
     @property
     def ambiguous(self) -> Array:

@@ -40,6 +40,10 @@ class Reading(BaseModel):
         default="auto",
         description="With none, totals and footnotes at the end are read as rows of data.",
     )
+    cleanup: Literal["auto", "none"] = Field(
+        default="auto",
+        description="With none, subtotals are data, letter case counts, and rare units are text.",
+    )
     sheet: str = Field(
         default="", max_length=100, description="A workbook's sheet, by name or position from 1."
     )
@@ -79,6 +83,10 @@ class Reading(BaseModel):
         if value and not re.search(r".=\s*(number|category|date)\s*[;,]?$", value):
             raise ValueError("should be like zip=category;age=number;born=date")
         return value
+
+    @property
+    def cleans(self) -> bool:
+        return self.cleanup == "auto"
 
     @property
     def column_kinds(self) -> dict[str, str]:

@@ -2,10 +2,12 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
+from os import PathLike
 from pathlib import Path, PureWindowsPath
 
 import numpy as np
@@ -13,13 +15,15 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from descentlab.data.features import Array
-from descentlab.data.tables.columns import Column, Places, read_columns
+from descentlab.data.tables.column import Column, Places
+from descentlab.data.tables.columns import read_columns
 from descentlab.data.tables.delimited import read_delimited
 from descentlab.data.tables.frames import frame_columns
 from descentlab.data.tables.grid import quoted, tidy
 from descentlab.data.tables.layout import find_body
 from descentlab.data.tables.limits import MAX_MEGABYTES, check_bytes, check_shape
 from descentlab.data.tables.reference import Reading, TableReference
+from descentlab.data.tables.totals import find_totals
 from descentlab.data.tables.workbook import is_workbook, read_workbook
 from descentlab.errors import InputError
 
@@ -54,6 +58,8 @@ def read_table(
     """Read a path, a file's content or a DataFrame. The content decides the format."""
     if isinstance(source, pd.DataFrame):
         return _from_frame(source, reading, name or "DataFrame")
+    if not isinstance(source, bytes | str | PathLike):
+        raise InputError(f"A table is a path, bytes or a DataFrame, not {type(source).__name__}.")
     if not isinstance(source, bytes):
         return read_table(_read_file(Path(source)), reading, name or Path(source).name)
     check_bytes(len(source))
@@ -67,7 +73,27 @@ def read_table(
     places = Places(body.lines, "Line" if grid.delimiter else "Row")
     kinds = _stated_kinds(names, reading)
     columns = read_columns(names, body.columns, kinds, places, reading, grid.delimiter)
-    return _assemble(columns, body.lines, name or "table", reading, body.notes)
+    notes, sought = body.notes, reading.cleans and reading.footer == "auto"
+    if sought and (totals := find_totals(columns, body.columns)).any():
+        notes += (f"Skipped {places.listed(totals)}, taken for totals.",)
+        places = replace(places, numbers=body.lines[~totals])
+        texts = [text.filter(~totals) for text in body.columns]
+        columns = read_columns(names, texts, kinds, places, reading, grid.delimiter)
+    return _assemble(columns, places.numbers, name or "table", reading, notes)
+
+
+def read_saved_table(
+    source: Path | bytes, saved: TableReference, read: Callable[..., Table] = read_table
+) -> Table:
+    """The table as an experiment read it. Its reference is `saved` if it is the same table.
+
+    Version 1 of links and files does not always say that its table was read without cleanup.
+    """
+    with suppress(InputError):
+        table = read(source, saved.reading.model_copy(update={"cleanup": "none"}), saved.name)
+        if table.reference.fingerprint == saved.fingerprint:
+            return replace(table, reference=saved)
+    return read(source, saved.reading, saved.name)
 
 
 def table_from_arrays(x: ArrayLike, y: ArrayLike) -> Table:
@@ -154,4 +180,5 @@ def _assemble(
         digest.update(np.where(column.present, column.values + 0.0, np.inf).astype("<f8").data)
     base = tidy(PureWindowsPath(name).name).encode(errors="replace").decode()[-255:]
     reference = TableReference(name=base, fingerprint=digest.hexdigest()[:16], reading=reading)
+    notes += tuple(f"The column {quoted(c.name)} {c.note}." for c in columns if c.note)[:10]
     return Table(tuple(columns), lines, reference, notes)

@@ -1,0 +1,58 @@
+"""Column: the values of one column of a table, and where its cells stand."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from descentlab.data.features import Array
+from descentlab.data.tables.grid import quoted
+
+Kind = Literal["number", "date", "category"]
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    kind: Kind
+    values: Array  # (rows,) numbers, days since 1970, or positions in labels; NaN where missing
+    labels: tuple[str, ...] = ()
+    unit: str = ""
+    convention: str = ""  # the decimal mark or the order of dates, where the cells show one
+    # Why the column cannot be used as it is. It stops only a run that uses the column.
+    problem: str = ""
+    strays: int = 0  # cells that are not of the column's kind, if they are the problem
+    note: str = ""  # what was assumed; finishes "The column ..."
+
+    @property
+    def present(self) -> Array:
+        present: Array = ~np.isnan(self.values)
+        return present
+
+    def text(self, value: float) -> str:
+        """One of the column's values, written so that it reads back the same."""
+        if np.isnan(value):
+            return ""
+        if self.kind == "category":
+            return self.labels[int(value)]
+        if self.kind == "date":
+            moment = np.datetime64(round(value * 86_400), "s")
+            return str(moment).removesuffix("T00:00:00")
+        return repr(float(value) + 0.0).removesuffix(".0")
+
+
+@dataclass(frozen=True, eq=False)
+class Places:
+    """Where each row stands, for messages."""
+
+    numbers: Array
+    word: str = "Line"
+
+    def cell(self, row: int, column: str, text: str) -> str:
+        return f"{self.word} {self.numbers[row]} has {quoted(text)} in column {quoted(column)}"
+
+    def listed(self, rows: Array) -> str:
+        """`rows` has a flag a row."""
+        numbers = self.numbers[rows].tolist()
+        some = ", ".join(map(str, numbers[:8])) + ", ..." * (len(numbers) > 8)
+        return f"{self.word.lower()}{'s' * (len(numbers) > 1)} {some}"

@@ -1,0 +1,47 @@
+"""The public Run, as a notebook uses it."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from descentlab import Experiment, InputError, Run
+
+X = np.linspace(-3, 3, 40)[:, None]
+
+
+@pytest.mark.parametrize("labels", [(0, 1), (False, True), (7, 3), ("0", "1"), ("cat", "dog")])
+def test_classes_are_predicted_as_they_were_given(labels):
+    y = np.array(labels)[(X[:, 0] > 0).astype(int)]
+    frame = pd.DataFrame({"class": y, "x": X[:, 0]})
+    for run in (Run.from_arrays(X, y), Run.from_table(frame)):
+        run.finish()
+        assert run.predict([[-2.0], [2.0]]).tolist() == list(labels)
+
+
+def test_numpy_values_and_whole_floats_are_taken():
+    run = Run(Experiment(hidden=np.array([3, 2])))
+    run.advance(1e2)
+    assert (run.network.sizes, run.step) == ((2, 3, 2, 2), 100)
+
+
+@pytest.mark.parametrize(
+    ("slip", "cause"),
+    [
+        (lambda: Run("moons"), "takes an Experiment"),
+        (lambda: Run(Experiment()).advance(2.5), "whole number"),
+        (lambda: Run.from_table({"a": [1]}), "not dict"),
+    ],
+)
+def test_a_slip_is_named(slip, cause):
+    with pytest.raises(InputError, match=cause):
+        slip()
+
+
+def test_a_table_that_ends_far_from_the_closed_form_says_so():
+    years = np.arange(1990.0, 2020)
+    slow = Run.from_arrays(np.c_[years, years**2], (years - 2005) ** 2, epochs=5000)
+    easy = Run.from_arrays(years, 2 * years + np.sin(years))
+    for run in (slow, easy):
+        run.finish()
+    assert slow.report()["message"].startswith("Not converged")
+    assert easy.report()["message"] == ""
