@@ -6,6 +6,7 @@ export default function ({ parentElement: parent, data, setStateValue }) {
   );
   parent.player.then((player) => player.receive(data));
   return () => {
+    if (parent.isConnected) return; // Streamlit also ends a call that a newer batch overtook
     parent.player?.then((player) => player.destroy());
     parent.player = null;
   };
