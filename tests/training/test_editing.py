@@ -57,3 +57,10 @@ def test_a_branch_that_skips_ahead_is_the_same_run():
     for run in (skipped, whole):
         run.finish()
     assert (skipped.records() == whole.records()).all()
+
+
+def test_a_setting_changed_before_the_first_update_can_be_changed_again():
+    change = {"step": 0, "settings": {"optimizer": "momentum"}, "weights": [[0, 0, 0, 2.0]]}
+    edited = editing.adjust(Experiment(changes=[change]), optimizer="adam")
+    assert editing.latest(edited).optimizer == "adam"
+    assert edited.changes[0].weights == ((0, 0, 0, 2.0),)

@@ -44,8 +44,11 @@ def adjust(experiment: Experiment, **fields: Any) -> Experiment:
             {**last.to_fields(), "settings": dict(last.settings) | changed}
         )
         return experiment.replace(changes=(*earlier, last))
-    by_hand = [c for c in experiment.changes if c.step == 0 and not _SHAPE & set(fields)]
-    return _adjusted(now, fields).replace(changes=by_hand)
+    # Starting weights that were set by hand stay, as long as the network keeps its shape.
+    by_hand = [
+        Change(step=0, weights=c.weights) for c in experiment.changes if not c.step and c.weights
+    ]
+    return _adjusted(now, fields).replace(changes=() if _SHAPE & set(fields) else by_hand)
 
 
 def _adjusted(old: Experiment, new: dict[str, Any]) -> Experiment:
