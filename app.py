@@ -2,28 +2,50 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from threading import Timer
 
 import streamlit as st
-from starlette.datastructures import MutableHeaders
+from jinja2 import Template
+from starlette.convertors import StringConvertor, register_url_convertor
 from starlette.formparsers import MultiPartParser
-from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit import net_util
+from streamlit import file_util, net_util
 from threadpoolctl import threadpool_limits
 
 from descentlab.views import assets
+
+PAGES = Path(__file__).with_name("pages")
+BASE = "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/"))])
 
 # Streamlit would ask an outside service for this computer's address, to judge a page from
 # another origin. It has no setting for that.
 net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
 # Starlette would move an upload of over 1 MB to a temporary file. Streamlit bounds its size.
 MultiPartParser.spool_max_size = 2**40
+
+
+class PageName(StringConvertor):
+    regex = "[a-z-]*"
+
+
+@cache
+def index_html(with_player: bool) -> str:
+    """Streamlit's page, with ui/head.html in place of its title."""
+    head = Template((PAGES / "ui" / "head.html").read_text("utf-8")).render(
+        folder=f"player/{assets.version()}", files=assets.files() if with_player else ()
+    )
+    index = Path(file_util.get_static_dir(), "index.html").read_text("utf-8")
+    return index.replace("<title>Streamlit</title>", head)
+
+
+async def index(request: Request) -> Response:
+    with_player = request.path_params["page"] in ("", "lessons", "compare")
+    return HTMLResponse(index_html(with_player), headers={"Cache-Control": "no-cache"})
 
 
 async def player_file(request: Request) -> Response:
@@ -33,26 +55,6 @@ async def player_file(request: Request) -> Response:
     kind = "text/css" if name.endswith(".css") else "text/javascript"
     headers = {"Cache-Control": "public, max-age=31536000, immutable", "Content-Encoding": "gzip"}
     return Response(assets.compressed(name), media_type=kind, headers=headers)
-
-
-def preloading(inner: ASGIApp) -> ASGIApp:
-    """Have the browser fetch the player while Streamlit's own page is still starting."""
-    kinds = {"player.css": "preload; as=style", assets.PLOTLY: "preload; as=script"}
-    links = ", ".join(
-        f"<player/{assets.version()}/{name}>; rel={kinds.get(name, 'modulepreload')}"
-        for name in assets.files()
-    )
-
-    async def app(scope: Scope, receive: Receive, send: Send) -> None:
-        async def with_links(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).append("Link", links)
-            await send(message)
-
-        is_playground = scope["type"] == "http" and scope["path"].endswith("/")
-        await inner(scope, receive, with_links if is_playground else send)
-
-    return app
 
 
 @asynccontextmanager
@@ -68,9 +70,12 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
         yield
 
 
+register_url_convertor("page", PageName())
 app = st.App(
-    Path(__file__).with_name("pages") / "shell.py",
-    routes=[Route("/{prefix:path}player/{version}/{name}", player_file)],
-    middleware=[Middleware(preloading)],
+    PAGES / "shell.py",
+    routes=[
+        Route(BASE + "/{page:page}", index),
+        Route(BASE + "/player/{version}/{name}", player_file),
+    ],
     lifespan=lifespan,
 )

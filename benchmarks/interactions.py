@@ -127,7 +127,9 @@ def main():
         for size, query in SIZES.items():
             for part in (sidebar, player, pages):
                 with tab(browser, f"{server.url}/?dataset=circles&data_seed=5&{query}") as page:
-                    for drawer in ("More data", "More model", "More training") * (part is sidebar):
+                    for drawer in ("More data", "Features and more", "More training") * (
+                        part is sidebar
+                    ):
                         page.get_by_text(drawer).click()
                         page.wait_for_timeout(600)
                     for turn in range(ROUNDS):

@@ -31,5 +31,5 @@ with words:
 with after:
     lesson_words.explanation(visit, lesson_state.solved(visit, verdict))
     with st.container(horizontal=True, gap="xsmall"):
-        lesson_files.hand_in(visit)
         lesson_run.ways_out(visit)
+        lesson_files.hand_in(visit)  # last, so that Tab leads from it into its pop-up

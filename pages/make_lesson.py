@@ -3,12 +3,10 @@
 import streamlit as st
 
 from descentlab.errors import InputError
-from descentlab.lessons.lesson import Lesson
-from descentlab.lessons.mistakes import validated
-from ui import lesson_form, lesson_sharing, state
+from ui import lesson_draft, lesson_form, lesson_sharing, state
 from ui.text import show_error
 
-experiment = state.sync_link(())
+draft, experiment = lesson_draft.sync_link(), state.current()
 try:
     run = lesson_form.finished_run(experiment)
 except InputError as error:
@@ -19,14 +17,14 @@ except InputError as error:
 words, rules, sharing = st.columns(3, gap="medium")
 with words:
     st.subheader("1. Your words", anchor=False)
-    fields = lesson_form.words()
+    lesson_form.words(draft)
 with rules:
     st.subheader("2. The task", anchor=False)
-    fields |= lesson_form.rules(run)
+    lesson_form.rules(draft, run)
 with sharing:
     st.subheader("3. Share it", anchor=False)
     lesson_sharing.starting_point(run)
     try:
-        lesson_sharing.share(validated(Lesson, {**fields, "experiment": experiment}), run)
+        lesson_sharing.share(draft.lesson(experiment), run)
     except InputError as error:
-        lesson_sharing.unfinished(fields, error)
+        lesson_sharing.unfinished(draft, error)

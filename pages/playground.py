@@ -9,7 +9,7 @@ from ui import classroom, compare_state, state
 from ui.controls import Controls
 from ui.player import ALL_POWERS, player
 
-experiment = state.sync_link()
+experiment = compare_state.sync_link_with_pins()
 controls = Controls(experiment, state.set_current)
 state.ask_for_table(experiment)
 

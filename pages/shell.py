@@ -25,6 +25,7 @@ pages = [
 page = st.navigation(pages, position="top")
 state.enter(page.url_path)
 st.html(HERE / "ui" / "page.css")
+st.html(HERE / "ui" / "contrast.css")
 if state.presenting():
     st.html(HERE / "ui" / "present.css")
     st.button(
@@ -34,4 +35,3 @@ try:
     page.run()
 finally:
     fragments.note_state()
-state.drawn(page.url_path)

@@ -8,7 +8,7 @@ from descentlab.errors import InputError
 from descentlab.views.stepping.stages import stage
 from ui import state, stepping
 
-experiment = state.sync_link()
+experiment = state.read_link(stepping.LINK_KEYS)
 state.ask_for_table(experiment)
 try:
     place = stepping.place_in(experiment)
@@ -17,6 +17,7 @@ except InputError as error:
 
 st.html(Path(__file__).with_name("ui") / "stepping.css")
 stepping.controls(place)
+state.sync_link(stepping.place_in_link(place))
 update = stepping.replay_to(place)
 if update is None:
     st.warning("This run diverges in its first update. Try a lower learning rate.")
@@ -30,7 +31,7 @@ with picture:
         f"**{experiment.entry.label}**, epoch {update.epoch:,}, "
         f"batch {update.batch:,} of {update.batches:,}"
     )
-    st.plotly_chart(shown.figure, height=440, alt=shown.caption, config={"displaylogo": False})
+    st.plotly_chart(shown.figure, height=440, alt=shown.caption, config={"displayModeBar": False})
     st.caption(shown.caption)
     if place.stepper.run.diverged and update.number == place.stepper.last:
         st.warning("The next update diverges, so the run stops here.")

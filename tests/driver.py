@@ -10,6 +10,8 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 from urllib.request import ProxyHandler, build_opener
 
+import pytest
+
 PLAYER = '[data-testid="player"]'
 LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 844}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
@@ -19,6 +21,12 @@ fetch = build_opener(ProxyHandler({})).open
 class Server(NamedTuple):
     url: str
     process: subprocess.Popen
+
+
+def needs(found, what):
+    """Skip a test whose tool is missing, except in CI."""
+    if not found and not os.environ.get("CI"):
+        pytest.skip(f"{what} is not installed")
 
 
 def free_port():

@@ -1,5 +1,6 @@
 """A visitor's comparison: where it is kept, how it follows the Playground, and its link."""
 
+from dataclasses import replace
 from typing import NoReturn
 
 import streamlit as st
@@ -40,6 +41,18 @@ def sync_link() -> Comparison:
     st.session_state["compare-followed"] = state.current()
     state.write_link(comparison_links.to_query(current()))
     return current()
+
+
+def sync_link_with_pins() -> Experiment:
+    """The Playground's experiment. Its address also holds the pins, so that a reload keeps them."""
+    experiment = state.read_link(["runs"])
+    try:
+        if state.link_changed() and "runs" in st.query_params:
+            linked = comparison_links.read_pins(st.query_params["runs"], experiment)
+            set_current(replace(current(), pins=linked))
+    except InputError as error:
+        state.refuse_link(error)
+    return state.sync_link({"runs": comparison_links.write_pins(current().pins, experiment)})
 
 
 def refuse(error: InputError) -> None:

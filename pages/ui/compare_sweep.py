@@ -51,7 +51,7 @@ def show_sweep(comparison: Comparison) -> None:
         format_func=lambda name: _capital(sweeps.measure_label(sweep, name)),
         default=measure,
         required=True,
-        wrap=False,
+        wrap=True,
         label_visibility="collapsed",
         **bind("measure", measure, lambda now, name: replace(now, measure=name)),
     )

@@ -18,7 +18,11 @@ from descentlab.training.settings import as_text
 from ui import state, widgets
 from ui.text import literal, show_error
 
-SECTIONS = {"more data": "More data", "more model": "More model", "more training": "More training"}
+SECTIONS = {
+    "more data": "More data",
+    "more model": "Features and more",
+    "more training": "More training",
+}
 
 
 def slider_text(value: float | str) -> str:

@@ -1,27 +1,24 @@
-"""The form that makes a lesson. It gives the fields of a lesson file, not yet validated."""
+"""The form that makes a lesson: a widget for each part of the draft."""
 
 from typing import Any
 
 import streamlit as st
 
 from descentlab.lessons.budget import check_budget
-from descentlab.lessons.goals import MEASURES, equal_to
+from descentlab.lessons.drafts import Draft
+from descentlab.lessons.goals import MEASURES, Goal, equal_to
 from descentlab.lessons.lesson import CONTROLS, playable
 from descentlab.training import turns
 from descentlab.training.experiment import SETTINGS, Experiment
 from descentlab.training.run import Run
 from descentlab.views.scene import VIEWS
-from ui import state
+from ui import lesson_draft, widgets
 
 _SIDES = {"at_least": "at least", "at_most": "at most"}
-
-
-def _kept(name: str) -> dict[str, Any]:
-    """A teacher goes back and forth to the Playground while writing."""
-    key = f"draft-{name}"
-    if state.unsettled() and key in st.session_state:
-        st.session_state[key] = st.session_state[key]
-    return {"key": key, "persist_state": "session"}
+_MARKDOWN = (
+    "Markdown, with equations between dollar signs. No images. "
+    r"Write `\*` and `\$` for a plain star and dollar sign."
+)
 
 
 def finished_run(experiment: Experiment) -> Run:
@@ -36,56 +33,89 @@ def finished_run(experiment: Experiment) -> Run:
     return run
 
 
-def words() -> dict[str, Any]:
-    markdown = "Markdown, with equations between dollar signs. No images."
-    fields: dict[str, Any] = {
-        "title": st.text_input("Title", max_chars=300, **_kept("title")),
-        "text": st.text_area("A few sentences", height=110, help=markdown, **_kept("text")),
-    }
-    question = st.text_input("A question to predict (optional)", **_kept("question"))
-    lines = st.text_area("Its choices, one a line", height=96, **_kept("choices")).splitlines()
-    choices = [line for line in lines if line.strip()]
-    answer = st.number_input("Which choice is right", 1, 6, **_kept("answer"))
-    if question or choices:
-        fields["question"] = {"text": question, "choices": choices, "answer": answer}
-    fields["explanation"] = st.text_area(
-        "The explanation, for afterwards", height=110, help=markdown, **_kept("explanation")
+def _bind(name: str, value: Any) -> dict[str, Any]:
+    return widgets.bound(f"draft-{name}", value, lambda new: lesson_draft.change(**{name: new}))
+
+
+def words(draft: Draft) -> None:
+    def box(name: str) -> dict[str, Any]:
+        return {"value": getattr(draft, name), **_bind(name, getattr(draft, name))}
+
+    st.text_input("Title", max_chars=300, **box("title"))
+    st.text_area("A few sentences", height=110, help=_MARKDOWN, **box("text"))
+    st.text_input("A question to predict (optional)", **box("question"))
+    st.text_area("Its choices, one a line", height=96, **box("choices"))
+    st.number_input("Which choice is right", 1, 6, **box("answer"))
+    st.text_area(
+        "The explanation, for afterwards", height=110, help=_MARKDOWN, **box("explanation")
     )
-    return fields
 
 
-def rules(run: Run) -> dict[str, Any]:
+def rules(draft: Draft, run: Run) -> None:
     experiment = run.experiment
     settings = [name for name in CONTROLS if name in SETTINGS and experiment.applies(name)]
     by_hand = ["weights", "points"] if experiment.applies("added") else ["weights"]
-    controls = _several("Students may change", "controls", [*settings, *by_hand], CONTROLS)
-    locked = _several("Shown, but locked", "locked", settings, CONTROLS)
+    for label, name, offered in (
+        ("Students may change", "controls", [*settings, *by_hand]),
+        ("Shown, but locked", "locked", settings),
+    ):
+        chosen = list(getattr(draft, name))
+        _several(label, CONTROLS, offered, chosen, _bind(name, chosen))
     st.caption("Everything else is locked and hidden.")
     with st.container(horizontal=True):
-        budget = st.number_input(
-            "Epoch budget", 1, 100_000, None, placeholder="None", **_kept("budget")
-        )
-        view = st.selectbox("Opens on", VIEWS, format_func=VIEWS.__getitem__, **_kept("view"))
+        # A box that starts empty can be emptied again, so its value is set and not given.
+        budget = _bind("budget", draft.budget)
+        st.session_state.setdefault(budget["key"], draft.budget)
+        st.number_input("Epoch budget", 1, 100_000, None, placeholder="None", **budget)
+        position, view = list(VIEWS).index(draft.view), _bind("view", draft.view)
+        st.selectbox("Opens on", VIEWS, position, VIEWS.__getitem__, **view)
+    _goals(draft, run)
+    if draft.compare or draft.timing:
+        kept = "rival runs" if draft.compare else "timing button"
+        leave_out = {"compare": (), "timing": False}
+        st.button(f"Leave out the {kept}", on_click=lesson_draft.change, kwargs=leave_out)
+
+
+def _several(
+    label: str, labels: dict[str, str], offered: list[str], chosen: list[str], bound: Any
+) -> None:
+    # A choice made for an earlier experiment stays until the teacher takes it out.
+    options = [name for name in labels if name in offered or name in chosen]
+    st.multiselect(label, options, chosen, labels.__getitem__, wrap=True, **bound)
+
+
+def _goals(draft: Draft, run: Run) -> None:
+    def choose(measures: list[str]) -> None:
+        kept = [goal for goal in lesson_draft.current().goal if goal.measure in measures]
+        known = {goal.measure for goal in kept}
+        lesson_draft.change(goal=[*kept, *(equal_to(run, m) for m in measures if m not in known)])
+
     offered = [name for name, measure in MEASURES.items() if measure.of(run) is not None]
     labels = {name: measure.label for name, measure in MEASURES.items()}
-    measures = _several("The goal is about", "measures", offered, labels)
-    goals = [_goal(run, measure) for measure in measures]
-    return {"controls": controls, "locked": locked, "budget": budget, "view": view, "goal": goals}
+    chosen = list(dict.fromkeys(goal.measure for goal in draft.goal))
+    bound = widgets.bound("draft-measures", chosen, choose)
+    _several("The goal is about", labels, offered, chosen, bound)
+    for position, goal in enumerate(draft.goal):
+        _goal(position, goal)
 
 
-def _several(label: str, name: str, offered: list[str], labels: dict[str, str]) -> list[str]:
-    # A choice made for an earlier experiment stays until the teacher takes it out.
-    kept = _kept(name)
-    options = [n for n in labels if n in offered or n in st.session_state.get(kept["key"], ())]
-    return st.multiselect(label, options, format_func=labels.__getitem__, wrap=True, **kept)
+def _goal(position: int, goal: Goal) -> None:
+    measure, key = MEASURES[goal.measure], f"draft-goal-{position}-{goal.measure}"
+    scale = 100 if measure.share else 1
 
+    def change(side: str | None = None, value: float | None = None) -> None:
+        goals = list(lesson_draft.current().goal)
+        if position < len(goals) and (old := goals[position]).measure == goal.measure:
+            bound = old.bound if value is None else float(f"{value / scale:.12g}")
+            goals[position] = Goal(measure=old.measure, **{side or old.side: bound})
+            lesson_draft.change(goal=goals)
 
-def _goal(run: Run, measure: str) -> dict[str, Any]:
-    side, bound, start = _kept(f"{measure}-side"), _kept(f"{measure}-bound"), equal_to(run, measure)
-    st.session_state.setdefault(side["key"], "at_most" if start.at_least is None else "at_least")
-    st.session_state.setdefault(bound["key"], start.bound)
-    label = MEASURES[measure].label
+    value = float(f"{goal.bound * scale:.12g}")
     with st.container(horizontal=True):
-        chosen = st.selectbox(label, _SIDES, format_func=_SIDES.__getitem__, **side)
-        about = "Share, from 0 to 1" if MEASURES[measure].share else "Value"
-        return {"measure": measure, chosen: st.number_input(about, format="%g", **bound)}
+        side = widgets.bound(f"{key}-side", goal.side, change)
+        st.selectbox(
+            measure.label, _SIDES, list(_SIDES).index(goal.side), _SIDES.__getitem__, **side
+        )
+        label, low, high = ("Per cent", 0.0, 100.0) if measure.share else ("Value", None, None)
+        number = widgets.bound(f"{key}-bound", value, lambda new: change(value=new))
+        st.number_input(label, low, high, value, 1.0 if measure.share else None, "%g", **number)

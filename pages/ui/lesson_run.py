@@ -10,7 +10,7 @@ from descentlab.lessons.goals import Verdict, judge
 from descentlab.lessons.visits import Visit
 from descentlab.training.experiment import SETTINGS, Experiment
 from descentlab.views.scene import Powers
-from ui import lesson_state, state
+from ui import lesson_draft, lesson_state, state
 from ui.controls import Controls
 from ui.player import player
 from ui.text import literal
@@ -57,6 +57,7 @@ def play(visit: Visit) -> Verdict | None:
             names=["Yours", *(label for label, _ in rivals)] if rivals else (),
             view=lesson.view,
             paused=visit.waiting or visit.by_hand,
+            reveal=st.session_state.pop("just-predicted", False),
             powers=Powers(
                 points="points" in lesson.controls,
                 weights="weights" in lesson.controls,
@@ -74,9 +75,11 @@ def play(visit: Visit) -> Verdict | None:
 
 
 def ways_out(visit: Visit) -> None:
-    start = replace(visit, experiment=visit.lesson.experiment, prediction=None)
+    start = replace(visit, experiment=visit.lesson.experiment)
     st.button(
         "Reset", size="small", disabled=visit == start, on_click=lesson_state.keep, args=(start,)
     )
     if st.button("Open in Playground", size="small"):
         state.open_in_playground(visit.experiment)
+    if st.button("Edit a copy", size="small", help="Open this lesson in Make a lesson."):
+        lesson_draft.edit(visit.lesson)

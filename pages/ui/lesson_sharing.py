@@ -1,13 +1,13 @@
 """A teacher's new lesson: where it starts, and its link and file."""
 
 import os
-from collections.abc import Mapping
-from typing import Any
+import re
 from urllib.parse import urljoin, urlsplit
 
 import streamlit as st
 
 from descentlab.errors import InputError
+from descentlab.lessons.drafts import Draft
 from descentlab.lessons.files import pack, write_lesson
 from descentlab.lessons.goals import MEASURES, judge
 from descentlab.lessons.lesson import Lesson
@@ -18,6 +18,17 @@ from ui.lesson_files import file_name
 from ui.text import show_error
 
 _LONG_LINK = 8000  # characters; many web servers refuse more
+# A mistake names a field of the lesson file, which the form calls something else.
+_BOXES = {
+    "text": "A few sentences",
+    "explanation": "The explanation",
+    "question.text": "The question",
+    "question.choices": "The choices",
+    "question.answer": "Which choice is right",
+    "locked": "Shown, but locked",
+    "goal.measure": "The goal",
+    "experiment": "In the Playground",
+}
 
 
 def starting_point(run: Run) -> None:
@@ -46,11 +57,19 @@ def share(lesson: Lesson, run: Run) -> None:
     # A click here sends what is still being typed. A download button would miss those words.
     if st.button("Get the link and the file", type="primary"):
         _hand_out(lesson, link, text)
+    if words := "\n\n".join(filter(None, (lesson.text, lesson.explanation))):
+        st.caption("Your words, as students see them")
+        st.container(border=True).markdown(words)
 
 
 @st.dialog("Share your lesson")
 def _hand_out(lesson: Lesson, link: str, text: str) -> None:
     st.code(link, language=None)
+    if urlsplit(link).hostname in ("127.0.0.1", "localhost"):
+        st.info(
+            "This link opens on this computer only. For students' own devices, start the app with "
+            "`descentlab --classroom`, or give them the file."
+        )
     if len(link) > _LONG_LINK:
         st.warning("Some servers refuse a link this long. The file will work.")
     with st.container(horizontal=True):
@@ -63,14 +82,16 @@ def _hand_out(lesson: Lesson, link: str, text: str) -> None:
             on_click="ignore",
         )
     st.caption(
-        "Nothing is kept on the server. Keep the file, to mark homework with "
+        "Nothing is kept on the server. Keep the file or the link, to mark homework with "
         "`descentlab check FILE FOLDER`."
     )
 
 
-def unfinished(fields: Mapping[str, Any], error: InputError) -> None:
-    if fields["title"].strip() and fields["goal"]:
-        show_error(error)
+def unfinished(draft: Draft, error: InputError) -> None:
+    if draft.title.strip() and draft.goal:
+        place, _, complaint = str(error).partition(": ")
+        box = _BOXES.get(re.sub(r"\.\d+", "", place))
+        show_error(f"{box}: {complaint}" if box else error)
     else:
         st.info("Give the lesson a title and a goal, and you can share it.")
 

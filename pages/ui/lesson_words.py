@@ -35,15 +35,18 @@ def _question(visit: Visit, question: Question) -> None:
     if visit.prediction:
         st.markdown(f"{question.text}  \nYou said: **{question.choices[visit.prediction - 1]}**")
         return
-    key = f"prediction-{hash(visit.source)}"
-    st.radio(
-        f"**Predict:** {question.text}",
-        range(1, len(question.choices) + 1),
-        index=None,
-        key=key,
-        format_func=lambda position: f"{'ABCDEF'[position - 1]}) {question.choices[position - 1]}",
-        on_change=lambda: lesson_state.keep(replace(visit, prediction=st.session_state[key])),
-    )
+
+    def predict(position: int) -> None:
+        lesson_state.keep(replace(visit, prediction=position))
+        st.session_state["just-predicted"] = True
+
+    # Buttons, because an arrow key would choose a radio button on its way to another.
+    with st.container(key="prediction", gap="xxsmall"):
+        st.markdown(f"**Predict:** {question.text}")
+        for position, choice in enumerate(question.choices, 1):
+            label = f"{'ABCDEF'[position - 1]}) {choice}"
+            key = f"prediction-{hash(visit.source)}-{position}"
+            st.button(label, key, on_click=predict, args=(position,), width="stretch", size="small")
 
 
 def _timing() -> None:
@@ -77,9 +80,9 @@ def goals(lesson: Lesson, verdict: Verdict | None) -> None:
 
 
 def explanation(visit: Visit, solved: bool) -> None:
-    """It opens when the goal is met. Someone who is stuck may open it sooner."""
+    """It opens when the goal is met. Someone who has predicted and is stuck may open it sooner."""
     lesson, question = visit.lesson, visit.lesson.question
-    if not (question or lesson.explanation):
+    if not (visit.prediction or solved if question else lesson.explanation):
         return
     key = f"explanation-{hash(visit.source)}-{solved}"
     with st.expander("Explanation" if solved else "Stuck? See the explanation", solved, key=key):

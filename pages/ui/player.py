@@ -66,6 +66,7 @@ def player(
     names: Sequence[str] = (),
     view: str = "overview",
     paused: bool = False,
+    reveal: bool = False,
     powers: Powers | None = None,
     on_edit: Callable[[Experiment], None] | None = None,
     on_pause: Callable[[int], None] | None = None,
@@ -74,12 +75,14 @@ def player(
 ) -> Showing:
     """Play one experiment, or race several under `names`. Raises InputError if one cannot run.
 
-    `on_edit` gets the experiment after a click that `powers` allow. `rerun_at_end` runs the page
-    again once the viewer has seen the end. `reserve` is the height in pixels that the rest of
-    the page takes above the fold. The address bar's `speed` and `view` are the player's.
+    `reveal` scrolls a new run into view. `on_edit` gets the experiment after a click that `powers`
+    allow. `rerun_at_end` runs the page again once the viewer has seen the end. `reserve` is the
+    height in pixels that the rest of the page takes above the fold.
+    The address bar's `speed`, `view` and `truth` are the player's.
     """
     wanted = [experiments] if isinstance(experiments, Experiment) else list(experiments)
     showing = _showing(key, wanted, list(names), view, paused, powers or Powers())
+    showing.opening["reveal"] = reveal
     component = st.components.v2.component("player", js=loader(), isolate_styles=False)
 
     @polled(key)
@@ -142,7 +145,8 @@ def _from_link(view: str) -> tuple[Speed, Look]:
     query = state.link()
     if (view := query.get("view", view)) not in VIEWS:
         raise InputError(f"view must be one of {', '.join(VIEWS)} (got {shown(view)})")
-    return read_speed(query["speed"]) if "speed" in query else "auto", Look(view=view)
+    look = Look(view=view, truth=query.get("truth", "0") not in ("0", "false"))
+    return read_speed(query["speed"]) if "speed" in query else "auto", look
 
 
 def _act(showing: Showing, message: Message, on_edit: Callable[[Experiment], None]) -> bool:
@@ -171,8 +175,9 @@ def _follow(showing: Showing, message: Message, first_view: str) -> None:
     if message.visit != showing.visit or chosen == (showing.speed, showing.look):
         return
     showing.speed, showing.look = chosen
-    usual = {"speed": "auto", "view": first_view}
-    own = {"speed": as_text(showing.speed), "view": showing.look.view}
+    look = showing.look
+    usual = {"speed": "auto", "view": first_view, "truth": "0"}
+    own = {"speed": as_text(showing.speed), "view": look.view, "truth": str(int(look.truth))}
     others = {name: text for name, text in state.link().items() if name not in own}
     state.write_link(others | {name: own[name] for name in own if own[name] != usual[name]}, ())
 

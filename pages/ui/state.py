@@ -17,15 +17,17 @@ from ui.text import literal, show_error
 if TYPE_CHECKING:
     from descentlab.data.tables.table import Table
 
-PLAYER_KEYS = ("speed", "view")
+PLAYER_KEYS = ("speed", "view", "truth")
 _MOST_VALUES = 500_000  # rows of a batch × units: about 20 MB of a visitor's share
 _KEPT_DATASETS, _KEPT_CELLS, _KEPT_LINKS = 8, 500_000, 20
 
 
 def enter(page: str) -> None:
     """Called by the shell before each page runs."""
-    st.session_state["arrived"] = st.session_state.get("page") != page
-    st.session_state["page"] = page
+    before, st.session_state["page"] = st.session_state.get("page"), page
+    st.session_state["arrived"] = before != page
+    watched = st.session_state.setdefault("watched", {})  # how each page's player was left
+    watched[before] = {key: value for key, value in link().items() if key in PLAYER_KEYS}
     # A quick visitor's browser still sends an address that has since been rewritten. It must
     # not be taken for a new link, which would undo the latest change.
     query, written = st.query_params.to_dict(), st.session_state.get("links", [])
@@ -33,17 +35,8 @@ def enter(page: str) -> None:
     st.session_state["link_changed"] = changed
     if changed:
         st.session_state["links"] = [query]
-    st.session_state["unsettled"] = st.session_state.pop("drawn", None) != page
-
-
-def drawn(page: str) -> None:
-    """Called by the shell when a page has run to its end."""
-    st.session_state["drawn"] = page
-
-
-def unsettled() -> bool:
-    """Whether widgets must be told their values again: a run that is cut short may not have."""
-    return bool(st.session_state.get("unsettled"))
+    if arrived() and not query and watched.get(page):
+        st.session_state["links"].append(watched[page])
 
 
 def arrived() -> bool:
@@ -157,20 +150,27 @@ def write_link(query: Mapping[str, str], keep: Collection[str] = PLAYER_KEYS) ->
         st.session_state["links"] = [*st.session_state.get("links", [])[-_KEPT_LINKS:], wanted]
 
 
-def sync_link(own_keys: Collection[str] = PLAYER_KEYS) -> Experiment:
-    """Take the experiment from a new address, or write the current one into the address.
+def read_link(own_keys: Collection[str] = ()) -> Experiment:
+    """The current experiment, taken from the address if that is new. `own_keys` are the page's.
 
-    A bad link gets a message and stays in the address bar to be mended. `own_keys` are the
-    page's own, and are left as they are.
+    A bad link gets a message and stays in the address bar to be mended.
     """
-    query = {k: v for k, v in st.query_params.items() if k not in {*own_keys, "present"}}
+    others = {*PLAYER_KEYS, *own_keys, "present"}
+    query = {key: value for key, value in st.query_params.items() if key not in others}
     try:
         if link_changed() and query:
             set_current(links.from_query(query))
     except InputError as error:
         refuse_link(error)
-    write_link(links.to_query(current()), own_keys)
     return current()
+
+
+def sync_link(own: Mapping[str, str] | None = None) -> Experiment:
+    """`read_link`, then write the experiment into the address, with the page's own values."""
+    own = own or {}
+    experiment = read_link(own)
+    write_link(links.to_query(experiment) | {key: text for key, text in own.items() if text})
+    return experiment
 
 
 def refuse_link(error: InputError) -> NoReturn:

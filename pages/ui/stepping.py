@@ -1,16 +1,20 @@
 """Where a visitor stands in a run, on the Step by step page, and the controls that move them."""
 
+import re
 from dataclasses import dataclass
 from time import monotonic
 
 import streamlit as st
 
+from descentlab.errors import InputError
 from descentlab.training.experiment import Experiment
 from descentlab.training.one_update import Stepper, Update
+from descentlab.training.settings import shown
 from descentlab.views.stepping.stages import move, stage_names
 from ui import state
 
 _PATIENCE = 0.2  # seconds before a progress bar appears, and between its changes
+LINK_KEYS = ("update", "stage")
 
 
 @dataclass
@@ -29,8 +33,28 @@ def place_in(experiment: Experiment) -> Place:
         place = Place(Stepper(experiment, state.dataset(experiment)), paused_at, paused_at + 1)
     elif place.paused_at != paused_at:
         place = Place(place.stepper, paused_at, paused_at + 1)
+    if state.link_changed() and st.query_params.keys() - {"present"}:
+        place.number, place.stage = _linked(experiment)
     st.session_state["stepping"] = place
     return place
+
+
+def _slugs(experiment: Experiment) -> list[str]:
+    return [name.lower().replace(" ", "-") for name in stage_names(experiment)]
+
+
+def _linked(experiment: Experiment) -> tuple[int, int]:
+    slugs = _slugs(experiment)
+    number, slug = st.query_params.get("update", "1"), st.query_params.get("stage", slugs[0])
+    if not re.fullmatch(r"[1-9][0-9]{0,11}", number):
+        raise InputError(f"update must be a whole number from 1 (got {shown(number)})")
+    if slug not in slugs:
+        raise InputError(f"stage must be one of {', '.join(slugs)} (got {shown(slug)})")
+    return int(number), slugs.index(slug)
+
+
+def place_in_link(place: Place) -> dict[str, str]:
+    return {"update": str(place.number), "stage": _slugs(place.stepper.run.experiment)[place.stage]}
 
 
 def replay_to(place: Place) -> Update | None:

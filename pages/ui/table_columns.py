@@ -8,9 +8,10 @@ from descentlab.data.tables.reference import kinds_text
 from descentlab.data.tables.table import Table
 from descentlab.training.fitting import TASKS
 from ui import state, table_state
-from ui.table_source import bound, stated_kinds
+from ui.table_source import stated_kinds
 from ui.table_state import Upload
 from ui.text import literal
+from ui.widgets import bound
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 50, 100
 
@@ -53,12 +54,14 @@ def choose_columns(upload: Upload) -> None:
     left.selectbox(
         "Target",
         table.names,
+        table.names.index(choice.target),
         help="The column to predict.",
         **bound("table-target", choice.target, lambda name: table_state.set_target(upload, name)),
     )
     right.selectbox(
         "Predict",
         list(TASKS),
+        list(TASKS).index(choice.task),
         format_func=lambda task: TASKS[task].label,
         help="A quantity is learned by regression, a class by classification.",
         **bound("table-task", choice.task, set_task),
@@ -66,6 +69,7 @@ def choose_columns(upload: Upload) -> None:
     st.multiselect(
         "Features",
         [name for name in table.names if name != choice.target],
+        choice.features,
         help="The columns to predict it from. A category becomes a 0/1 input for each label.",
         wrap=True,
         **bound("table-features", list(choice.features), set_features),

@@ -1,8 +1,7 @@
 """Where a table comes from, and how it is to be read."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, get_args
+from typing import get_args
 
 import streamlit as st
 
@@ -12,6 +11,7 @@ from descentlab.data.tables.workbook import is_workbook, sheet_names
 from descentlab.errors import InputError
 from ui import table_state
 from ui.table_state import Upload
+from ui.widgets import bound
 
 _EXAMPLE = "size, town, price\n72, Oslo, 410"
 LIMITS = (
@@ -41,13 +41,6 @@ def upload_or_paste() -> None:
             "Or paste cells from a spreadsheet", key="table-text", height=96, placeholder=_EXAMPLE
         )
         st.form_submit_button("Read", on_click=pasted)
-
-
-def bound(key: str, value: Any, act: Callable[[Any], None]) -> dict[str, Any]:
-    """Arguments for a widget that shows `value`, and hands a new one to `act`."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": lambda: act(st.session_state[key])}
 
 
 def reading_options(upload: Upload) -> None:
@@ -80,9 +73,9 @@ def _option(upload: Upload, name: str) -> None:
     label = name.replace("_", " ").capitalize()
     more = {"help": field.description, "width": 160, **bound(f"reading-{name}", value, act)}
     if choices:
-        st.selectbox(label, choices, format_func=lambda choice: choice or "auto", **more)
+        st.selectbox(label, choices, choices.index(value), lambda choice: choice or "auto", **more)
     else:
-        st.text_input(label, **more)
+        st.text_input(label, value, **more)
 
 
 def _columns_read_as(upload: Upload, kind: str) -> None:
@@ -97,6 +90,7 @@ def _columns_read_as(upload: Upload, kind: str) -> None:
     st.multiselect(
         f"Kinds: read as {kind}",
         upload.table.names,
+        now,
         placeholder="As guessed",
         width=336,
         **bound(f"reading-as-{kind}", now, act),

@@ -40,8 +40,7 @@ def visit(browser, app_url):
     pages, faults = [], []
 
     def note_error(message):
-        # Streamlit finds its base path from a page's own address by trying the longest first.
-        if message.type == "error" and "/_stcore/" not in message.location["url"] + message.text:
+        if message.type == "error":
             faults.append(message.text)
 
     def note_request(request):

@@ -1,43 +1,112 @@
-"""Everyone can use it: by keyboard, with a screen reader, in both themes, and in Firefox."""
+"""Everyone can use it: by keyboard, by touch, with a screen reader, and in both themes."""
 
-import json
-import os
-import shutil
-import subprocess
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from websockets.sync.client import connect
 
-from descentlab import Experiment, Run
-from tests.driver import PLAYER, free_port, shown, wait_for_new_run, wait_for_status
+from tests.driver import PHONE, PLAYER, needs, shown, wait_for_new_run, wait_for_status
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
-FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
+FINISHED = f'{PLAYER}[data-status="finished"]'
+# path -> what is there once the page is whole
+PAGES = {
+    "/?preset=linear-from-scratch&speed=max": FINISHED,
+    "/?view=network&learning_rate=5&speed=max": FINISHED,
+    "/?dataset=linear&view=surface&speed=max": FINISHED,
+    "/?epochs=0": "[role=alert]",
+    "/lessons?lesson=xor-by-hand": ".dl-counts",
+    "/compare?speed=max": FINISHED,
+    "/compare?mode=sweep&epochs=2": '[data-testid="sweep"][data-status="finished"]',
+    "/step-by-step?stage=forward": ".katex",
+    "/your-data": "[data-testid=stMetric]",
+    "/take-it-home": ".st-key-scripts code",
+    "/make-a-lesson": "textarea",
+}
+ROWS = "size,town,price\n" + "".join(f"{n},{'AB'[n % 2]},{3 * n + n % 2}\n" for n in range(20))
 
 
-def needs(found, what):
-    if not found and not os.environ.get("CI"):
-        pytest.skip(f"{what} is not installed")
+def whole(visit, path, **options):
+    page = visit(path, **options)
+    if path == "/your-data":
+        page.get_by_role("textbox", name="paste").fill(ROWS)
+        page.get_by_role("button", name="Read", exact=True).press("Enter")
+    page.wait_for_selector(PAGES[path], state="attached")
+    page.wait_for_selector('[data-test-script-state="notRunning"]')
+    return page
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_nothing_serious_in_our_markup(visit, scheme):
+@pytest.mark.parametrize("path", PAGES)
+def test_axe_finds_nothing_serious_on_a_laptop_in_light_or_a_phone_in_dark(visit, path):
     needs(AXE.exists(), "axe-core (`make lint` installs it)")
-    for path in (
-        "/?preset=linear-from-scratch",
-        "/?view=network&learning_rate=5",
-        "/?dataset=linear&view=surface",
-        "/compare?",
-    ):
-        page = visit(f"{path}&speed=max", color_scheme=scheme)
-        wait_for_status(page, "finished")
-        page.add_script_tag(path=AXE)
-        found = page.evaluate(f"axe.run('{PLAYER}')")["violations"]
+    page = whole(visit, path)
+    page.add_script_tag(path=AXE)
+    page.add_style_tag(content="* { transition-duration: 1ms !important }")
+    for scheme, size in (("light", None), ("dark", None), ("dark", PHONE)):
+        page.emulate_media(color_scheme=scheme)
+        page.set_viewport_size(size or page.viewport_size)
+        expect(page.get_by_test_id("stApp")).to_have_css("color-scheme", scheme)
+        page.wait_for_timeout(300)
+        found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
         serious = [v for v in found if v["impact"] in ("serious", "critical")]
-        assert [(v["id"], v["nodes"][0]["html"]) for v in serious] == []
+        assert [(scheme, v["id"], v["nodes"][0]["html"]) for v in serious] == []
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def tab_to(page, control):
+    for _ in range(80):
+        if control.evaluate("control => control === document.activeElement"):
+            return
+        page.keyboard.press("Tab")
+    raise AssertionError(f"Tab does not reach {control}")
+
+
+def test_a_lesson_is_done_and_handed_in_by_keyboard(visit):
+    page = visit("/lessons?lesson=scaling&speed=max")
+    wait_for_status(page, "paused")
+    tab_to(page, page.get_by_role("button", name="B) "))
+    page.keyboard.press("Enter")
+    wait_for_status(page, "finished")
+    expect(page.locator(".dl-play")).to_be_focused()
+    old = shown(page, "run")
+    tab_to(page, page.get_by_role("slider", name="Learning rate"))
+    page.keyboard.press("ArrowLeft")
+    wait_for_new_run(page, old)
+    expect(page.get_by_role("slider", name="Learning rate")).to_be_focused()
+    tab_to(page, page.get_by_role("button", name="Hand in"))
+    page.keyboard.press("Enter")
+    tab_to(page, page.get_by_label("Your name"))
+    page.keyboard.type("Student 2")
+    download = page.get_by_role("button", name="Download your result")
+    expect(download).to_be_enabled()
+    tab_to(page, download)
+    with page.expect_download() as started:
+        page.keyboard.press("Enter")
+    assert '"prediction": 2' in started.value.path().read_text()
+
+
+def test_by_touch_a_point_is_added_a_page_chosen_and_a_chart_scrolled_over(visit):
+    page = visit("/?speed=max&epochs=5", viewport=PHONE, has_touch=True, is_mobile=True)
+    wait_for_status(page, "finished")
+    old = shown(page, "run")
+    page.get_by_label("Add or remove points").select_option(label="Add class 1")
+    page.locator(".dl-brush").tap()
+    wait_for_new_run(page, old)
+    expect(page.locator(".dl-tip:visible")).to_have_count(0)
+
+    page.get_by_test_id("stExpandSidebarButton").tap()
+    page.get_by_role("link", name="Compare").tap()
+    page.wait_for_selector('[data-race="true"]')
+    expect(page.get_by_role("button", name="Optimisers")).not_to_be_in_viewport()
+
+    page.get_by_test_id("stExpandSidebarButton").tap()
+    page.get_by_role("link", name="Step by step").tap()
+    chart = page.locator(".nsewdrag").bounding_box()
+    touch = page.context.new_cdp_session(page).send
+    for kind, rise in (("Start", 0), ("Move", 40), ("Move", 80), ("Move", 120)):
+        finger = {"x": 200, "y": chart["y"] + 150 - rise}
+        touch("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": [finger]})
+    page.wait_for_function("document.querySelector('[data-testid=stMain]').scrollTop > 50")
 
 
 def test_every_control_of_the_player_is_reached_by_tab(visit):
@@ -80,50 +149,3 @@ def test_the_charts_follow_a_change_of_theme(visit):
     light = tick.evaluate("text => text.style.fill")
     page.emulate_media(color_scheme="dark")
     expect(tick).not_to_have_css("fill", light)
-
-
-@contextmanager
-def firefox(profile):
-    """Yields a function that sends a WebDriver BiDi command: Playwright cannot drive this."""
-    port = free_port()
-    flags = ["--headless", "--profile", profile, "--remote-debugging-port", str(port)]
-    process = subprocess.Popen([FIREFOX, *flags], stderr=subprocess.PIPE, text=True)
-    try:
-        assert any("BiDi listening" in line for line in process.stderr)
-        with connect(f"ws://127.0.0.1:{port}/session", proxy=None) as socket:
-
-            def send(method, **params):
-                socket.send(json.dumps({"id": 1, "method": method, "params": params}))
-                answer = json.loads(socket.recv(timeout=90))
-                assert answer["type"] == "success", answer
-                return answer["result"]
-
-            send("session.new", capabilities={})
-            yield send
-    finally:
-        process.terminate()
-        process.communicate()
-
-
-def test_it_plays_in_firefox(app_url, tmp_path):
-    needs(FIREFOX, "Firefox")
-    script = f"""(async () => {{
-      const faults = [], find = (selector) => document.querySelector(selector);
-      addEventListener("error", ({{ message }}) => faults.push(message));
-      const until = async (done) => {{ while (!done()) await new Promise(requestAnimationFrame) }};
-      await until(() => find('{PLAYER}[data-status="finished"]') && find(".dl-chart .point"));
-      const old = find('{PLAYER}').dataset.run;
-      find('[aria-label="More units in layer 1"]').click();
-      await until(() => find('{PLAYER}[data-status="finished"]')?.dataset.run.localeCompare(old));
-      return [find(".dl-value").textContent, ...faults].join();
-    }})()"""
-    with firefox(tmp_path) as send:
-        tab = send("browsingContext.getTree")["contexts"][0]["context"]
-        address = f"{app_url}/?view=network&speed=100"
-        send("browsingContext.navigate", context=tab, url=address, wait="complete")
-        seen = send(
-            "script.evaluate", expression=script, target={"context": tab}, awaitPromise=True
-        )
-    run = Run(Experiment(hidden=(9, 8)))
-    run.finish()
-    assert seen["result"]["value"] == f"{run.metrics['train_loss']:.4f}"

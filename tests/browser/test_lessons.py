@@ -84,6 +84,8 @@ def test_on_a_phone_the_goal_controls_and_picture_share_a_screen(visit):
     assert goal["y"] < slider["y"] < picture["y"]
     assert picture["y"] + picture["height"] - goal["y"] < PHONE["height"]
     assert picture["x"] + picture["width"] <= PHONE["width"]
+    page.get_by_role("button", name="C) ").click()
+    expect(page.get_by_test_id("field")).to_be_in_viewport(ratio=1)
 
 
 def test_a_teacher_makes_a_lesson_that_a_student_solves(visit, tmp_path, capsys):
@@ -94,16 +96,20 @@ def test_a_teacher_makes_a_lesson_that_a_student_solves(visit, tmp_path, capsys)
         teacher.get_by_role("combobox", name=label).click()
         teacher.get_by_role("option", name=option).click()
         teacher.keyboard.press("Escape")
-    teacher.get_by_label("Share, from 0 to 1").fill("0.9")
+    teacher.get_by_label("Per cent").fill("90")
     teacher.get_by_role("textbox", name="A few sentences").fill(words)
     teacher.get_by_role("link", name="Playground", exact=True).click()
     teacher.wait_for_selector(PLAYER)
     teacher.get_by_role("link", name="Make a lesson").click()
+    teacher.wait_for_url("**/make-a-lesson?*draft=*")
+    teacher.reload()
     teacher.get_by_role("textbox", name="The explanation").fill("Typed last.")
     teacher.get_by_role("button", name="Get the link and the file").click()
     lesson_file = downloaded(teacher, "Download the file", tmp_path)
+    expect(teacher.get_by_role("dialog")).to_contain_text("this computer only")
+    link = teacher.get_by_role("link", name="Try it").get_attribute("href")
 
-    student = visit(teacher.get_by_role("link", name="Try it").get_attribute("href") + "&speed=max")
+    student = visit(f"{link}&speed=max")
     requests = []
     student.on("request", lambda request: requests.append(request.url))
     goal_says(student, "Not yet")
@@ -116,3 +122,4 @@ def test_a_teacher_makes_a_lesson_that_a_student_solves(visit, tmp_path, capsys)
     assert not [url for url in requests if "fetched" in url]
     row = marked(student, lesson_file, tmp_path, capsys)
     assert (row["status"], row["epochs"], row["settings"]) == ("met", "20.0", "hidden=6")
+    assert main(["check", link, row["file"]]) == 0 and ",met," in capsys.readouterr().out

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from descentlab import Experiment, Run
 from descentlab.sharing.links import from_query
+from descentlab.views.field import extent
 from tests.driver import PHONE, PLAYER, choose, nudge, shown, wait_for_new_run, wait_for_status
 
 
@@ -295,3 +296,27 @@ def test_a_network_comes_back_as_it_was_typed(visit):
     for model in ("Softmax regression", "Neural network"):
         changing(page, partial(choose, page, "Model", model))
     assert linked(page) == Experiment(hidden=(4, 3, 2), activation="relu")
+
+
+def test_a_page_switch_keeps_the_view_and_a_reload_the_truth_and_the_pins(visit):
+    page = visit("/?view=network&speed=max")
+    page.get_by_label("Truth").check()
+    page.get_by_role("button", name="Pin to compare").click()
+    page.wait_for_url(lambda url: "truth=1" in url and "runs=" in url)
+    page.get_by_role("link", name="Your data").click()
+    page.wait_for_selector("input[type=file]", state="attached")
+    page.get_by_role("link", name="Playground", exact=True).click()
+    page.wait_for_url("**/?*view=network*")
+    page.reload()
+    expect(page.locator(PLAYER)).to_have_attribute("data-view", "network")
+    expect(page.get_by_label("Speed")).to_have_value("max")
+    expect(page.get_by_label("Truth")).to_be_checked()
+    expect(page.get_by_role("button", name="Unpin (1 pinned)")).to_be_visible()
+
+
+def test_circles_are_round(visit):
+    page = visit("/?dataset=circles&view=network")
+    area = page.locator('[data-testid="field"] .nsewdrag')
+    spans = np.ptp(extent(Run(Experiment(dataset="circles")).dataset), axis=1)
+    box = area.bounding_box()
+    assert box["width"] / box["height"] == pytest.approx(spans[0] / spans[1], rel=0.02)

@@ -1,7 +1,6 @@
 """The app as a server: restarts, dropped connections, many visitors, a proxy and an install."""
 
 import asyncio
-import os
 import shutil
 import subprocess
 import sys
@@ -9,12 +8,20 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psutil
-import pytest
 from playwright.sync_api import expect
 
 from descentlab.sharing.classroom import local_addresses
 from tests.cluster import NGINX, cluster
-from tests.driver import PLAYER, free_port, nudge, serving, shown, wait_for_new_run, wait_for_status
+from tests.driver import (
+    PLAYER,
+    free_port,
+    needs,
+    nudge,
+    serving,
+    shown,
+    wait_for_new_run,
+    wait_for_status,
+)
 from tests.viewer import Viewer
 
 
@@ -88,8 +95,7 @@ def test_presentation_mode_has_large_type_and_no_navigation(visit):
 
 
 def test_the_shipped_nginx_file_spreads_visitors_over_two_processes_under_a_prefix(visit):
-    if not NGINX and not os.environ.get("CI"):
-        pytest.skip("nginx is not installed")
+    needs(NGINX, "nginx")
     with cluster() as (url, servers):
         page = visit(f"{url}/your-data", offline_ok=True)
         rows = "x,y\n" + "".join(f"{i % 7},{2 * (i % 7) + i / 50}\n" for i in range(40))
@@ -128,3 +134,27 @@ def test_a_wheel_runs_from_any_folder(visit, tmp_path):
         page.wait_for_selector(".dl-chart .main-svg")
         expect(page.locator("body")).to_have_css("tab-size", "3")  # it is the wheel's copy
     assert "usage statistics" not in log.read_text()
+
+
+def test_the_player_outlives_a_first_batch_that_a_second_overtakes(visit):
+    """Streamlit cleans up after a call that was still loading when the next batch came."""
+    page = visit("/your-data")
+    loader = (Path(__file__).parents[2] / "pages/ui/loader.js").read_text()
+    counts = page.evaluate(
+        """async (source) => {
+          const type = "text/javascript";
+          const script = (text) => URL.createObjectURL(new Blob([text], { type }));
+          const fake = script(`export const mount = () => ({
+            batches: 0, ends: 0, receive() { this.batches++ }, destroy() { this.ends++ } })`);
+          const { default: load } = await import(script(source.replace("MOUNT", fake)));
+          const parentElement = document.body.appendChild(document.createElement("div"));
+          const [overtaken, live] = [load({ parentElement }), load({ parentElement })];
+          const player = await parentElement.player;
+          const after = async (cleanUp) => (cleanUp(), await 0, player.ends);
+          const early = await after(overtaken);
+          parentElement.remove();
+          return [player.batches, early, await after(live)];
+        }""",
+        loader,
+    )
+    assert counts == [2, 0, 1]

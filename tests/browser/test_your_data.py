@@ -24,7 +24,7 @@ def test_from_upload_to_prediction_and_download(visit):
     page = visit("/your-data")
     upload(page, FLATS)
     sees(page, "1 row is left out")
-    sees(page, "“id” names or numbers the rows")
+    sees(page, '"id" names or numbers the rows')
     size = page.get_by_role("textbox", name="size")
     size.fill("100,25")
     size.press("Enter")
@@ -53,8 +53,8 @@ def test_a_link_asks_for_the_same_table(visit):
     sees(reader, "Its contents differ from those of flats.csv")
     upload(reader, FLATS.replace("\n", "\r\n"), "renamed.csv")
     reader.get_by_role("button", name="Open in the Playground").click()
-    wait_for_status(reader, "playing")
-    assert reader.url == author.url
+    wait_for_status(reader, "finished")
+    assert reader.url == author.url + "&speed=max"
 
 
 def test_a_bad_file_leaves_the_loaded_one(visit):

@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from descentlab.lessons.files import pack, unpack
+from descentlab.lessons.files import pack, squeeze, unpack
 from descentlab.lessons.shelf import BUILT_IN, FOLDER_VARIABLE, load_shelf
 from descentlab.sharing.classroom import JOIN_VARIABLE
 from descentlab.training.experiment import Experiment
@@ -47,7 +47,8 @@ def test_next_leads_through_every_lesson_with_only_its_controls():
 
 def test_the_address_holds_the_students_work_and_other_pages_leave_it_alone():
     app = opened(lesson="outliers")
-    app.radio[0].set_value(3).run()
+    assert not app.expander  # which would give away the answer
+    press(app, "C) " + LESSONS["outliers"].question.choices[2])
     app.selectbox(key="setting-in-lesson-loss").select("huber").run()
     mine = {"lesson": "outliers", "loss": "huber", "prediction": "3"}
     assert app.query_params == mine
@@ -57,7 +58,7 @@ def test_the_address_holds_the_students_work_and_other_pages_leave_it_alone():
     app.switch_page("playground.py").run().switch_page("lessons.py").run()
     assert app.query_params == mine
     press(app, "Reset")
-    assert app.query_params == {"lesson": "outliers"}
+    assert app.query_params == {"lesson": "outliers", "prediction": "3"}
 
 
 def test_the_epochs_slider_ends_at_the_budget():
@@ -117,11 +118,13 @@ def test_a_teachers_form_becomes_a_link_that_students_can_reach(monkeypatch):
     app.text_input(key="draft-title").set_value("Rings")
     app.multiselect(key="draft-controls").set_value(["hidden", "weights"])
     app.multiselect(key="draft-measures").set_value(["test_accuracy"]).run()
-    app.number_input(key="draft-test_accuracy-bound").set_value(0.2).run()
+    app.number_input(key="draft-goal-0-test_accuracy-bound").set_value(20).run()
     assert "met before" in app.warning[0].value
-    app.number_input(key="draft-test_accuracy-bound").set_value(0.95)
+    app.number_input(key="draft-goal-0-test_accuracy-bound").set_value(95)
     app.number_input(key="draft-budget").set_value(4).run()
-    assert "budget of 4" in plain(app.error[0])
+    assert plain(app.error[0]).startswith(
+        "In the Playground: epochs must be within the budget of 4"
+    )
     app.number_input(key="draft-budget").set_value(30).run()
     press(app, "Get the link and the file")
     link = urlsplit(app.code[0].value)
@@ -130,6 +133,20 @@ def test_a_teachers_form_becomes_a_link_that_students_can_reach(monkeypatch):
     assert lesson.experiment == Experiment(dataset="circles", hidden=(2,), epochs=5)
     assert (lesson.controls, lesson.budget) == (("hidden", "weights"), 30)
     assert lesson.goal[0].wording == "Test accuracy at least 95%"
+
+
+@pytest.mark.parametrize("name", ["capacity", "optimiser-race", "why-vectorise", "l1-against-l2"])
+def test_a_copy_of_a_lesson_comes_out_of_the_form_whole_after_a_reload(name):
+    app = opened(lesson=name)
+    press(app, "Edit a copy")
+    app = opened("make_lesson.py", **app.query_params)
+    press(app, "Get the link and the file")
+    assert unpack(dict(parse_qsl(urlsplit(app.code[0].value).query))["shared"]) == LESSONS[name]
+
+
+@pytest.mark.parametrize("draft", ["abc", squeeze('{"view": "none"}'), squeeze("[")])
+def test_a_damaged_draft_is_refused(draft):
+    assert "copy the whole link" in plain(opened("make_lesson.py", draft=draft).error[0])
 
 
 def test_an_experiment_that_cannot_be_a_lesson_says_why():

@@ -33,3 +33,16 @@ def test_a_run_that_diverges_at_once_says_what_to_try():
     steep = {"true_weights": (1, 0), "scale_ratio": 1000, "init": "large"}
     app = opened(Experiment(dataset="linear", learning_rate=1000, **steep))
     assert "lower learning rate" in app.warning[0].value
+
+
+def test_the_address_holds_the_update_and_the_stage():
+    app = opened(Experiment())
+    app.number_input[0].set_value(50).run().segmented_control[0].set_value(4).run()
+    link = dict(app.query_params)
+    assert (link["update"], link["stage"]) == ("50", "gradient-2")
+    reloaded = opened(Experiment(dataset="xor"))
+    reloaded.query_params = link
+    reloaded.run()
+    assert (reloaded.number_input[0].value, reloaded.segmented_control[0].value) == (50, 4)
+    reloaded.query_params = link | {"stage": "gradient-9"}
+    assert "stage must be one of" in reloaded.run().error[0].value

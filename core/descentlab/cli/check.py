@@ -1,6 +1,7 @@
 """`descentlab check`"""
 
 import argparse
+import os
 import sys
 from pathlib import Path
 
@@ -13,11 +14,12 @@ from descentlab.errors import InputError
 from descentlab.lessons.checker import Row, check_result, write_rows
 from descentlab.lessons.lesson import Lesson
 from descentlab.lessons.shelf import load_lesson
+from descentlab.lessons.visits import begin, source_of_link
 from descentlab.training.settings import shown
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("lesson", metavar="LESSON", help="a lesson's name, or its file")
+    parser.add_argument("lesson", metavar="LESSON", help="a lesson's name, file or link")
     parser.add_argument(
         "results", type=Path, nargs="+", metavar="RESULT", help="result files, or folders of them"
     )
@@ -32,8 +34,8 @@ def run(options: argparse.Namespace) -> None:
     if output and output.suffix.lower() != ".csv":  # or a slip could overwrite someone's homework
         raise InputError(f"--output must end in .csv (got {output})")
     paths = dict.fromkeys(path for given in options.results for path in _files(given))
-    own = {path.resolve() for path in (output, Path(options.lesson)) if path}
-    files = [path for path in paths if path.resolve() not in own]
+    own = {os.path.realpath(path) for path in (output, options.lesson) if path}
+    files = [path for path in paths if os.path.realpath(path) not in own]
     progress = tqdm(files, unit=" results", delay=1, disable=None, leave=False)
     with threadpool_limits(1):  # as in the app, so that both give the same digits
         rows = (_row(lesson, path) for path in progress)
@@ -49,6 +51,8 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _lesson(options: argparse.Namespace) -> Lesson:
+    if options.lesson.startswith(("http://", "https://")):
+        return begin(source_of_link(options.lesson), lessons.shelf_from(options).lessons).lesson
     path = Path(options.lesson)
     if path.is_file() or path.suffix.lower() == ".toml":
         return load_lesson(path)

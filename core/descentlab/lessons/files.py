@@ -36,12 +36,19 @@ def read_lesson(data: bytes) -> Lesson:
 
 
 def pack(lesson: Lesson) -> str:
-    """Letters, digits, - and _ only, which mail and course pages leave alone."""
-    packed = zlib.compress(write_lesson(lesson).encode(), 9)
-    return base64.urlsafe_b64encode(packed).decode().rstrip("=")
+    return squeeze(write_lesson(lesson))
 
 
 def unpack(text: str) -> Lesson:
+    return read_lesson(unsqueeze(text))
+
+
+def squeeze(text: str) -> str:
+    """Letters, digits, - and _ only, which mail and course pages leave alone."""
+    return base64.urlsafe_b64encode(zlib.compress(text.encode(), 9)).decode().rstrip("=")
+
+
+def unsqueeze(text: str) -> bytes:
     damaged = InputError("the lesson in this link is cut short or damaged: copy the whole link")
     unpacker = zlib.decompressobj()
     try:
@@ -51,7 +58,7 @@ def unpack(text: str) -> Lesson:
     _check_size(data)
     if not unpacker.eof:
         raise damaged
-    return read_lesson(data)
+    return data
 
 
 def _check_size(data: bytes) -> None:

@@ -83,8 +83,12 @@ class Goal(BaseModel):
         return self.at_least or self.at_most or 0.0
 
     @property
+    def side(self) -> str:
+        return "at_most" if self.at_least is None else "at_least"
+
+    @property
     def wording(self) -> str:
-        side = "at most" if self.at_least is None else "at least"
+        side = self.side.replace("_", " ")
         return f"{MEASURES[self.measure].label} {side} {self.show(self.bound).replace('.0%', '%')}"
 
     def show(self, value: float | None) -> str:

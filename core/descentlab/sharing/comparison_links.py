@@ -1,7 +1,6 @@
 """A comparison as the query of a link: an experiment's keys, and those of the mode on show."""
 
-import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -24,14 +23,8 @@ def to_query(comparison: Comparison) -> dict[str, str]:
     if comparison.mode == "pinned":
         if not comparison.pins:
             return query
-        # The first run is written in full, and every run as what it changes in that one.
-        first = comparison.pins[0].to_fields()
-        runs = [
-            {name: value for name, value in pin.to_fields().items() if first.get(name) != value}
-            for pin in comparison.pins
-        ]
-        query["runs"] = json.dumps(runs, separators=(",", ":"), ensure_ascii=False)
-        return query | links.to_query(comparison.pins[0])
+        first = comparison.pins[0]
+        return query | {"runs": write_pins(comparison.pins, first)} | links.to_query(first)
     lists = comparison.swept if comparison.mode == "sweep" else (comparison.raced,)
     for keys, varied in zip(_AXES, lists, strict=False):
         query.update(zip(keys, varied, strict=True))
@@ -48,7 +41,7 @@ def from_query(query: Mapping[str, str], earlier: Comparison | None = None) -> C
     implied = "pinned" if "runs" in query else "sweep" if "vary2" in query else "race"
     mode, lists = query.get("mode", implied), _lists(query, base)
     if mode == "pinned":
-        return replace(earlier, mode=mode, pins=_pins(query.get("runs", "[]"), base))
+        return replace(earlier, mode=mode, pins=read_pins(query.get("runs", "[]"), base))
     if mode == "race":
         if len(lists) > 1:
             raise InputError("a race varies one setting; for vary2, mode must be sweep")
@@ -76,7 +69,18 @@ def _lists(query: Mapping[str, str], base: Experiment) -> tuple[Varied, ...]:
     return tuple(lists)
 
 
-def _pins(text: str, base: Experiment) -> tuple[Experiment, ...]:
+def write_pins(pins: Sequence[Experiment], base: Experiment) -> str:
+    """Each run as what it changes in `base`."""
+    shared = base.to_fields()
+    return as_text(
+        [
+            {n: value for n, value in pin.to_fields().items() if shared.get(n) != value}
+            for pin in pins
+        ]
+    )
+
+
+def read_pins(text: str, base: Experiment) -> tuple[Experiment, ...]:
     expected = (
         f'runs must be a list of up to {MAX_RACERS} sets of settings, such as [{{}},{{"l2":1}}]'
     )

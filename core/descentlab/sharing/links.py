@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 from descentlab.errors import InputError
-from descentlab.training.experiment import SETTINGS, Experiment, parse
+from descentlab.training.experiment import Experiment, parse
 from descentlab.training.presets import preset
 from descentlab.training.settings import as_text, shown
 
@@ -35,10 +35,6 @@ def from_query(query: Mapping[str, str]) -> Experiment:
         )
     name = fields.pop("preset", None)
     return parse(fields) if name is None else preset(name, **fields)
-
-
-def holds_experiment(query: Mapping[str, str]) -> bool:
-    return any(key in SETTINGS or key == "preset" for key in query)
 
 
 def read_speed(text: str) -> float | Literal["max"]:

@@ -26,7 +26,7 @@ def extent(dataset: Dataset) -> list[list[float]]:
     spans = []
     for column in dataset.inputs.T:
         low, high = padded(column, 0.04)
-        step = 10 ** np.floor(np.log10(high - low)) / 4
+        step = 10 ** np.floor(np.log10((high - low) / 2)) / 4
         spans.append([float(np.floor(low / step) * step), float(np.ceil(high / step) * step)])
     return spans
 
@@ -94,8 +94,11 @@ def _points(dataset: Dataset, rows: Array, size: float) -> list[dict[str, Any]]:
             if not flat and not dataset.class_names:
                 middle, reach = value_scale(dataset)
                 marker |= {
+                    # The fill is the target, which leaves only the shape to mark a test row.
+                    "symbol": "diamond" if is_test else "circle",
+                    "line": {"width": 0.8, "color": INK},
                     "color": packed(targets[mine]),
-                    "colorscale": [[0, theme.NEGATIVE], [0.5, "#c4c7cc"], [1, theme.POSITIVE]],
+                    "colorscale": [[0, theme.NEGATIVE], [0.5, theme.BLANK], [1, theme.POSITIVE]],
                     "cmin": middle - reach,
                     "cmax": middle + reach,
                     "showscale": not is_test,
@@ -180,8 +183,10 @@ def field_figure(dataset: Dataset, truth: bool = False, small: bool = False) -> 
     traces = _points(dataset, rows, 4 if small or len(rows) > 1000 else 7)
     keys = class_keys(dataset) or [theme.key("training", marker={"color": MUTED, "size": 9})]
     if dataset.rows > dataset.train_rows:
-        hollow = theme.TEST if len(spans) == 1 and not dataset.class_names else INK
-        keys.append(theme.key("test", marker={"color": hollow, "symbol": "circle-open", "size": 9}))
+        test = {"color": INK if dataset.class_names else theme.TEST, "symbol": "circle-open"}
+        if len(spans) == 2 and not dataset.class_names:
+            test = {"color": MUTED, "symbol": "diamond"}
+        keys.append(theme.key("test", marker=test | {"size": 9}))
     known = _truth(dataset) if truth and has_truth(dataset) else []
     if small:
         bare = {"title": None, "showticklabels": False}
@@ -205,6 +210,12 @@ def sample_note(dataset: Dataset) -> str:
     return f"A sample of {shown:,} of {dataset.rows:,} rows." if shown < dataset.rows else ""
 
 
+def _to_scale(dataset: Dataset) -> bool:
+    """Generated inputs share a unit. Data that is about as wide as tall is drawn to one scale."""
+    sides = np.ptp(extent(dataset), axis=1)
+    return bool(dataset.features and len(sides) == 2 and sides.max() < 1.3 * sides.min())
+
+
 def field_panel(dataset: Dataset, truth: bool, editable: bool, small: bool = False) -> Spec:
     flat, classes = len(dataset.input_names) == 1, dataset.class_names
     title = "Decision boundary" if classes and not flat else "Probabilities" if classes else "Fit"
@@ -213,6 +224,7 @@ def field_panel(dataset: Dataset, truth: bool, editable: bool, small: bool = Fal
         "title": title if classes or flat else f"Fit: {theme.short(dataset.target_name)} as colour",
         "note": "" if small else sample_note(dataset),
         "figure": field_figure(dataset, truth, small),
+        "toScale": _to_scale(dataset),
         "classes": classes,
         "output": output_scale(dataset),
         "values": None if classes else value_scale(dataset),

@@ -48,7 +48,7 @@ class Lane:
             **dict.fromkeys(MEASURED, 1),
             "gradients": (len(sizes) - 1) * layered,
             "projection": 2 * sizes[-2] * layered,
-            "errors": 2 * flat,  # the largest distance from the truth, and from the closed form
+            "errors": 2 * flat,  # the bars' largest gap to the truth and to the closed form
             "bars": run.network.size * flat,
             "weights": run.network.size * flat,
             "parameters": run.network.size,
@@ -87,11 +87,11 @@ class Lane:
             sizes = [layer.mean(axis=(1, 2)) for layer in network.layers(squares)]
             parts += [np.sqrt(sizes).T, hidden_axes(last[..., :-1])]
         if "weights" in self.columns:
-            weights = self.reported(last)
-            exact = None if self.exact is None else self.reported(self.exact.weights)
+            bars = self.bars(last)
+            exact = None if self.exact is None else self.bars(self.exact.weights)
             for answer in (self.truth, exact):
-                parts.append(np.abs(weights - (np.nan if answer is None else answer)).max((1, 2)))
-            parts += [self.bars(last), weights]
+                parts.append(np.abs(bars - (np.nan if answer is None else answer)).max((1, 2)))
+            parts += [bars, self.reported(last)]
         return np.hstack([part.reshape(len(steps), -1) for part in (*parts, snapshots)])
 
 

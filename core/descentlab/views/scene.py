@@ -163,4 +163,4 @@ class Scene:
         return [self._picture(lane, look, small=True) for lane in self.lanes], [loss]
 
 
-_NAMED_COLORS = ("INK", "TEST", "MUTED", "LEARNED", "NEGATIVE", "POSITIVE")
+_NAMED_COLORS = ("INK", "BLANK", "TEST", "MUTED", "LEARNED", "NEGATIVE", "POSITIVE")

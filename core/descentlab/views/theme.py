@@ -21,6 +21,7 @@ _COLORS = (
 )
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon", "star")
 INK = "#444c56"  # the player swaps this for the page's text colour
+BLANK = "#fefeff"  # and this for the colour of its background
 TEST, MUTED, LEARNED = "#e0457b", "#8a8f98", _COLORS[0]
 NEGATIVE, POSITIVE = "#a05bd8", "#12a394"  # signed values: weights, activations, targets
 _GRID = "rgba(128,128,128,0.18)"
@@ -94,7 +95,8 @@ def figure(
             "showlegend": True,
             "legend": {
                 "orientation": "h",
-                "x": 1,
+                "x": 0.99,
+                "xref": "container",  # so that it may be wider than the axes
                 "xanchor": "right",
                 "y": 1,
                 "yanchor": "bottom",

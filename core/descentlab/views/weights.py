@@ -48,7 +48,7 @@ def weights_panel(lane: Lane) -> Spec:
         heights.append(lane.bars(lane.exact.weights).ravel()[:count])
         traces.append(_marks(heights[-1], name, "line-ew-open", theme.color(1)))
         traces[-1]["marker"]["size"] *= 2
-        errors.append({"name": "from closed form", "column": lane.columns["errors"] + 1})
+        errors.append({"name": "largest gap to closed form", "column": lane.columns["errors"] + 1})
         if not lane.exact.unique:
             notes.append("The closed form is not unique: some features are collinear.")
         elif lane.settings.loss != "squared" or lane.settings.l1:
@@ -57,10 +57,10 @@ def weights_panel(lane: Lane) -> Spec:
         notes.append(f"The first {count} of {lane.run.network.size:,} weights.")
     standardised = dataset.truth is None and dataset.scale_inputs
     if standardised:
-        notes.append("Bars are standardised. Point at one for its value in the data's own units.")
+        notes.append("Bars are standardised. Point at one, or tap it, for the data's units.")
 
     labels = [f"{c}: {n}" if c else n for c in dataset.class_names or ("",) for n in names][:count]
-    ticks = {i: plain(names[i % len(names)], 11) for i in range(0, count, -(-count // 30))}
+    ticks = {i: plain(names[i % len(names)], 13) for i in range(0, count, -(-count // 30))}
     if dataset.class_names and count > 30:
         middles = range(len(names) // 2, count, len(names) * -(-count // len(names) // 15))
         ticks = {i: plain(dataset.class_names[i // len(names)], 11) for i in middles}

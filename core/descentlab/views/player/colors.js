@@ -44,7 +44,7 @@ export function themed(palette, root) {
   return {
     ...palette,
     text: color,
-    paper: style.getPropertyValue("--st-background-color") || "Canvas",
+    paper: style.backgroundColor,
     fontFamily,
     scale: parseFloat(fontSize) / 14,
     font: (size, weight = 400) => `${weight} ${(size * parseFloat(fontSize)) / 14}px ${fontFamily}`,

@@ -65,10 +65,12 @@ export class CurveSheet {
       const y = scales.y(spec.floor);
       context.moveTo(left, y);
       context.lineTo(right, y);
-      context.textAlign = log ? "left" : "right"; // where the curves are not
-      context.fillText("noise floor", log ? left + 6 : right - 6, y - 4);
+      const roomBelow = top + box.height - y > 15 * palette.scale; // where the curves seldom are
+      const [align, x] = log ? ["left", left + 6] : ["right", right - 6];
+      context.textAlign = align;
+      context.fillText("noise floor", x, roomBelow ? y + 13 * palette.scale : y - 4);
     }
-    stroke(context, palette.muted, "dot", 1.5);
+    stroke(context, palette.muted, "solid", 1);
     if (!ghost) return;
     context.textAlign = "right";
     context.fillText("faint: the previous run", right - 6, top + 16 * palette.scale);

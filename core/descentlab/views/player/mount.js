@@ -14,8 +14,6 @@ const beside = (name) => new URL(name, import.meta.url).href;
 export const plotly = load("script", { src: beside("plotly.min.js") }).then(() => window.Plotly);
 export const styled = load("link", { rel: "stylesheet", href: beside("player.css") });
 
-import("./history.js");
-
 export async function mount(parent, send) {
   const [{ Player }] = await Promise.all([import("./player.js"), styled]);
   return new Player(parent, plotly, send);

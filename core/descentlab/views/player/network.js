@@ -8,6 +8,12 @@ import { Tiles } from "./tiles.js";
 
 const thickness = (weight) => Math.min(4, 0.4 + 1.4 * Math.abs(weight) ** 0.8);
 
+function shortened(context, label, most) {
+  let text = label;
+  while (text.length > 3 && context.measureText(text).width > most) text = `${text.slice(0, -2)}…`;
+  return text;
+}
+
 export class NetworkPanel extends Panel {
   tiles = new Tiles();
   matrices = [];
@@ -29,17 +35,15 @@ export class NetworkPanel extends Panel {
     const { context, spec, palette } = this;
     const { sizes } = this.lane;
     context.font = palette.font(13);
+    const fitted = (labels) =>
+      labels.length > 12 ? [] : labels.map((label) => shortened(context, label, this.width / 5));
+    this.labels = { inputs: fitted(spec.inputs), outputs: fitted(spec.outputs) };
     const room = (labels) =>
-      labels.length > 12
-        ? 4
-        : 10 + Math.max(...labels.map((label) => context.measureText(label).width));
-    const [left, right, top] = [room(spec.inputs), room(spec.outputs), 32 * palette.scale];
-    this.diagram = new Diagram(sizes, {
-      left,
-      top,
-      width: this.width - left - right,
-      height: this.height - top - 4,
-    });
+      4 + Math.max(0, ...labels.map((label) => 6 + context.measureText(label).width));
+    const left = room(this.labels.inputs);
+    const width = this.width - left - room(this.labels.outputs);
+    const top = this.editor.roomFor(width / (sizes.length - 0.5));
+    this.diagram = new Diagram(sizes, { left, top, width, height: this.height - top - 4 });
     this.editor.place(this.diagram);
   }
 
@@ -76,8 +80,9 @@ export class NetworkPanel extends Panel {
         if (!folded || spec.rows) context.strokeRect(x - 0.5, y - 0.5, tile + 1, tile + 1);
         if (folded) return;
         context.textAlign = column ? "left" : "right";
-        if (column === 0) context.fillText(spec.inputs[unit], x - 6, y + tile / 2);
-        if (column === last) context.fillText(spec.outputs[unit], x + tile + 6, y + tile / 2);
+        if (column === 0) context.fillText(this.labels.inputs[unit], x - 6, y + tile / 2);
+        if (column === last)
+          context.fillText(this.labels.outputs[unit], x + tile + 6, y + tile / 2);
       });
     });
     if (!this.pointer) this.#setFocus(null);

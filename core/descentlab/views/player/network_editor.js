@@ -87,9 +87,15 @@ export class NetworkEditor {
     return element("div", {}, fewer, element("span"), more);
   }
 
+  /** The height that the counters take over layers `pitch` apart. Where that is tight, they stand. */
+  roomFor(pitch) {
+    const { counts } = this;
+    counts.dataset.tight = false;
+    counts.dataset.tight = [...counts.children].some(({ offsetWidth }) => offsetWidth > pitch);
+    return 8 + Math.max(24, counts.firstChild?.offsetHeight ?? 0);
+  }
+
   place({ columns }) {
-    const pitch = columns[1].left - columns[0].left;
-    this.counts.dataset.tight = pitch < 66;
     [...this.counts.children].forEach((counter, layer) => {
       counter.style.left = `${columns[layer + 1].left + columns[layer + 1].width / 2}px`;
     });

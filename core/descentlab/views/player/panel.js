@@ -2,6 +2,8 @@
 import { button, checkbox, element, select, setAttribute, setText } from "./dom.js";
 import { savePicture } from "./picture.js";
 
+const TOUCH_MS = 3000;
+
 export class Panel {
   width = 0;
   height = 0;
@@ -9,6 +11,7 @@ export class Panel {
   stale = true;
   #drawn = null;
   #summarised = 0;
+  #lingering = 0;
 
   /** A `named` panel is one of a race, and carries its run's name. */
   constructor(player, laneIndex, named) {
@@ -101,6 +104,10 @@ export class Panel {
 
   #point(event) {
     this.pointer = event && this.placeOf(event);
+    // A finger never leaves, so what it points at is shown for a while.
+    clearTimeout(this.#lingering);
+    if (event?.pointerType === "touch")
+      this.#lingering = setTimeout(() => this.#point(null), TOUCH_MS);
     if (this.hover) this.redraw();
   }
 

@@ -29,7 +29,7 @@ export class Player {
   /** `plotly` is a promise of the library. Without `send`, all frames come up front. */
   constructor(parent, plotly, send) {
     this.plotly = plotly;
-    this.line = send && new Line(send, () => this.wake());
+    this.line = send && new Line(send, () => (this.playback ? this.wake() : this.#askAnew()));
     this.transport = new Transport(
       (change) => this.command(change),
       (speed) => this.#setSpeed(speed),
@@ -38,7 +38,10 @@ export class Player {
     this.tabs = new Tabs((view) => this.setLook({ view }));
     this.branch = button("Continue from here", () => this.actHere({ kind: "continue" }));
     this.branch.title = "Keep the run up to this update, and go on with new training settings";
-    this.finding = new Finding((fields) => this.act({ kind: "remedy", fields }));
+    this.finding = new Finding((fields) => {
+      this.transport.play.focus({ preventScroll: true }); // the button is about to go
+      this.act({ kind: "remedy", fields });
+    });
     this.root = element(
       "div",
       { class: "dl-player", "data-testid": "player" },
@@ -63,7 +66,7 @@ export class Player {
     this.line?.answered(batch);
     this.#keep(batch.uses);
     if (!batch.uses.every((key) => this.parts.has(key))) {
-      this.line.ask({ count: 0 }, { run: "" }, { has: [...this.parts.keys()] });
+      this.#askAnew();
       return;
     }
     const newLink = !this.look || batch.visit !== this.visit;
@@ -78,7 +81,19 @@ export class Player {
     this.stage.arrange(batch.panels, opens);
     setAttribute(this.root, "data-view", this.tabs.draw(this.reel.show.views, batch.look.view));
     if (opens) this.#draw(0);
+    if (opens && batch.reveal) this.#reveal();
     this.wake();
+  }
+
+  /** For the run's opening, with the parts that are missing here. */
+  #askAnew() {
+    this.line.ask({ count: 0 }, { run: "" }, { has: [...this.parts.keys()] });
+  }
+
+  #reveal() {
+    this.transport.play.focus({ preventScroll: true });
+    const { top, height } = this.root.getBoundingClientRect();
+    if (top > innerHeight / 2 && top + height > innerHeight) this.root.scrollIntoView();
   }
 
   #keep(uses) {

@@ -11,10 +11,14 @@ export const DRAG_MODE = matchMedia("(pointer: coarse)").matches ? false : "zoom
 let queue = Promise.resolve();
 const afterFrame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 
-/** Plotly's `dtick` for a range in decades that has room for so many labels. */
-function logTicks([low, high], room) {
-  if (high - low < 1) return undefined;
-  return high - low <= 2 ? "D2" : Math.ceil((high - low) / Math.max(2, room));
+/** Plotly's settings for a log axis over a range in decades, with room for so many labels. */
+function logAxis([low, high], room) {
+  const decades = high - low;
+  const plain = low >= -3 && high < 5; // numbers short enough to write out
+  const axis = { type: "log", minorloglabels: "complete", tickformat: plain ? "~g" : undefined };
+  if (decades < 1) return axis;
+  const between = decades <= 1 || (plain && decades <= 2 && room > 2 * decades);
+  return { ...axis, dtick: between ? "D2" : Math.ceil(decades / Math.max(2, room)) };
 }
 
 export class Plot extends Panel {
@@ -45,9 +49,15 @@ export class Plot extends Panel {
   }
 
   get #margin() {
-    const { l, r, t, b } = this.spec.figure.layout.margin;
-    const grown = (size) => Math.round(size * this.palette.scale);
-    return { l: grown(l), r: grown(r), t: grown(t), b: grown(b), autoexpand: false };
+    const { margin, xaxis, yaxis } = this.spec.figure.layout;
+    const [l, r, t, b] = [..."lrtb"].map((side) => Math.round(margin[side] * this.palette.scale));
+    if (!this.spec.toScale) return { l, r, t, b, autoexpand: false };
+    // Both axes get the same pixels a unit, so that a circle is round.
+    const shape = (xaxis.range[1] - xaxis.range[0]) / (yaxis.range[1] - yaxis.range[0]);
+    const [width, height] = [this.width - l - r, this.height - t - b];
+    const beside = Math.round(Math.max(0, width - height * shape) / 2);
+    const below = Math.round(Math.max(0, height - width / shape));
+    return { l: l + beside, r: r + beside, t, b: b + below, autoexpand: false };
   }
 
   configure(spec) {
@@ -122,7 +132,9 @@ export class Plot extends Panel {
     }
     const first = !this.plotted;
     this.plotted = { state, figure: spec.figure, text: figure };
-    const { data, layout } = JSON.parse(figure.replaceAll(palette.ink, palette.text));
+    const { data, layout } = JSON.parse(
+      figure.replaceAll(palette.ink, palette.text).replaceAll(palette.blank, palette.paper),
+    );
     for (const { marker, x } of data) {
       if (x?.bdata && marker && spec.extent) marker.size *= Math.min(1, 0.4 + height / 750);
     }
@@ -139,10 +151,8 @@ export class Plot extends Panel {
     AXES.forEach((axis, i) =>
       Object.assign(layout[axis], { range: [...ranges[i]], autorange: false }),
     );
-    if (log) {
-      const dtick = logTicks(ranges[1], this.box.height / (30 * palette.scale));
-      Object.assign(layout.yaxis, { type: "log", dtick, minorloglabels: "complete" });
-    }
+    if (log)
+      Object.assign(layout.yaxis, logAxis(ranges[1], this.box.height / (30 * palette.scale)));
     this.library.react(this.chart, data, layout, CONFIG);
     if (first) this.#listen();
   }

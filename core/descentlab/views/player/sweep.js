@@ -86,7 +86,7 @@ class SweepChart {
   }
 
   async #save() {
-    const paper = getComputedStyle(this.root).getPropertyValue("--st-background-color");
+    const paper = getComputedStyle(this.root).backgroundColor;
     const { data, layout } = this.chart;
     const { width, height } = layout;
     const href = await this.library.toImage(

@@ -45,10 +45,11 @@ export class Transport {
     const updates = reel.ticksAnEpoch(0);
     const speeds = new Set(SPEEDS.filter((epochs) => epochs * updates >= 0.9));
     if (typeof speed === "number") speeds.add(speed);
-    const label = (epochs) =>
-      epochs < 1
-        ? `${Number((epochs * updates).toPrecision(2))} updates/s`
-        : `${whole(epochs)} epoch${epochs === 1 ? "" : "s"}/s`;
+    const label = (epochs) => {
+      const [count, unit] = epochs < 1 ? [epochs * updates, "update"] : [epochs, "epoch"];
+      const shown = whole(count < 0.9 || epochs >= 1 ? count : Math.round(count));
+      return `${shown} ${unit}${shown === "1" ? "" : "s"}/s`;
+    };
     const choices = [...speeds].sort((a, b) => a - b).map((epochs) => [epochs, label(epochs)]);
     setChoices(this.speed, [["auto", "Speed: auto"], ...choices, ["max", "max"]], speed);
     this.timeline.max = reel.ticks;

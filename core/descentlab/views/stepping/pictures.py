@@ -18,7 +18,9 @@ _WIDTHS = (0.6, 1.6, 3.0, 4.5)
 
 def _figure(traces: list[Any], x: Any, y: Any, margin: dict[str, int] | None = None) -> Figure:
     """Without a text colour of its own, so that the page's theme gives one."""
-    return theme.figure(traces, x, y, {**(margin or {}), "pad": 0}, font={"size": 13})
+    margins = {**(margin or {}), "pad": 0}
+    # A finger that drags over the figure scrolls the page.
+    return theme.figure(traces, x, y, margins, font={"size": 13}, dragmode=False)
 
 
 def _places(data: Dataset, rows: Array) -> tuple[Array, list[str]]:

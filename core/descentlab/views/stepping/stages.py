@@ -119,12 +119,14 @@ def _gradient(update: Update, index: int) -> Stage:
         origin = f"comes back from layer {index + 2}, through its weights but not its biases"
         own = update.network.activations[index].slope
     count = len(check.positions)
-    which = f"all {count}" if count == whole.size else f"{count} of the {whole.size:,}"
+    which = f"all {count} entries of *G*"
+    if count < whole.size:
+        which = f"the {count} entries of *G* that were checked (it has {whole.size:,})"
     verdict = (
-        f"**Finite differences agree** on {which} entries of *G*, to within {check.error:.1g}."
+        f"**Finite differences agree** on {which}, to within {check.error:.1g}."
         if check.agrees
-        else f"**Finite differences are off** by up to {check.error:.2g} on {which} entries of "
-        "*G*. That happens at a corner of ReLU or the absolute loss, which has no one slope."
+        else f"**Finite differences are off** by up to {check.error:.2g} on {which}. "
+        "That happens at a corner of ReLU or the absolute loss, which has no one slope."
     )
     return Stage(
         f"*δ* = ∂*L*/∂*z* {origin}. Times the layer's inputs, summed over the batch, it gives the "

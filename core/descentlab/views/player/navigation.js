@@ -1,3 +1,5 @@
+// Mends how Streamlit goes from page to page. Every page loads it, with or without a player.
+
 // Streamlit leaves several entries in the history for one change of page: it clears the query,
 // changes the path and writes the new link, in any order. As one entry, Back takes a single press.
 const SETTLING_MS = 1000;
@@ -12,3 +14,9 @@ history.pushState = (state, title, url) => {
   if (samePage && !search) cleared = { path: pathname, until: performance.now() + SETTLING_MS };
   push(state, title, url);
 };
+
+// On a phone the sidebar holds the pages' links, and would stay open over the new page.
+addEventListener("click", ({ target }) => {
+  if (!target.closest?.('[data-testid="stSidebarNavLink"]')) return;
+  document.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
+});
