@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from statistics import median
-from time import perf_counter
+from time import time
 
 from benchmarks.browsing import chromium, slide, tab
 from descentlab.training.experiment import SETTINGS
@@ -42,6 +42,14 @@ def changes(page, selector, what="textContent"):
 
 def new_run(page, act, event="pointerup"):
     return timed(page, act, changes(page, PLAYER, "dataset.run"), event)
+
+
+def download(page, label):
+    """Until the browser reports the download, which the page itself cannot see."""
+    page.evaluate("onpointerup = () => { window.clicked = Date.now() }")
+    with page.expect_download():
+        page.get_by_role("button", name=label).first.click()
+    return 1000 * time() - page.evaluate("clicked")
 
 
 def sidebar(page, turn):
@@ -106,19 +114,9 @@ def pages(page, turn):
             yield "next lesson", new_run(page, step)
         if name == "Take it home":
             for label in ("History", "Replay", "Script"):
-                started = perf_counter()
-                with page.expect_download():
-                    page.get_by_role("button", name=label).first.click()
-                yield f"download: {label}", 1000 * (perf_counter() - started)
+                yield f"download: {label}", download(page, label)
         back = page.get_by_role("link", name="Playground", exact=True).first.click
-        yield (
-            "to Playground",
-            timed(
-                page,
-                back,
-                appears(PLAYGROUND),
-            ),
-        )
+        yield "to Playground", timed(page, back, appears(PLAYGROUND))
 
 
 def main():

@@ -1,6 +1,6 @@
 """Whole runs against scikit-learn's MLP and PyTorch eager, on one thread.
 
-Ours include setting up and the metrics of every epoch. The others only update.
+Ours is timed twice: with the metrics of every epoch, and only updating, as the others do.
 """
 
 import warnings
@@ -12,12 +12,13 @@ import numpy as np
 import torch
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier, MLPRegressor
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from descentlab import Experiment
 from descentlab.data.dataset import Dataset
 from descentlab.training.datasets import make_dataset
 from descentlab.training.run import Run
+from descentlab.training.trainer import Trainer
 
 WIDE = {"dataset": "digits", "hidden": (128,), "batch_size": 128, "epochs": 5}
 CASES = [
@@ -32,7 +33,9 @@ CASES = [
     {"dataset": "xor", "samples": 2500, "hidden": (6, 4), "activation": "relu", "epochs": 20},
     {"dataset": "blobs", "classes": 5, "samples": 2500, "hidden": (12,), "epochs": 20},
     {"dataset": "surface", "samples": 2500, "hidden": (16, 16), "batch_size": 32, "epochs": 40},
+    {"dataset": "spiral", "samples": 600, "hidden": (16, 16), "optimizer": "adam", "epochs": 40},
 ]
+PLAIN = {"test_share": 0, "activation": "tanh", "l2": 0, "optimizer": "sgd", "schedule": "constant"}
 
 
 def wide_rows(rows=6000):
@@ -50,11 +53,16 @@ def ours(experiment, data):
     assert run.status == "finished" and len(run.records()) == experiment.epochs + 1
 
 
+def updates_alone(experiment, data):
+    trainer = Trainer(experiment, data)
+    trainer.advance(trainer.plan.steps)
+
+
 def scikit_learn(experiment, data):
     model = (MLPClassifier if data.class_names else MLPRegressor)(
         hidden_layer_sizes=experiment.hidden,
         activation=experiment.activation,
-        solver="sgd",
+        solver=experiment.optimizer,
         momentum=0,
         alpha=0,
         learning_rate_init=experiment.learning_rate,
@@ -76,7 +84,8 @@ def pytorch(experiment, data):
     x = torch.tensor(data.x[:, :-1], dtype=torch.float32)
     y = torch.tensor(data.y) if data.class_names else torch.tensor(data.y[:, None]).float()
     loss = torch.nn.CrossEntropyLoss() if data.class_names else torch.nn.MSELoss()
-    optimizer = torch.optim.SGD(model.parameters(), experiment.learning_rate)
+    kind = {"sgd": torch.optim.SGD, "adam": torch.optim.Adam}[experiment.optimizer]
+    optimizer = kind(model.parameters(), experiment.learning_rate)
     for _ in range(experiment.epochs):
         order = torch.randperm(len(x))
         batches = (rows[order].split(experiment.batch_size) for rows in (x, y))
@@ -96,17 +105,20 @@ def main():
     threadpool_limits(1)
     torch.set_num_threads(1)
     warnings.simplefilter("ignore", ConvergenceWarning)
-    print("Microseconds an epoch, the best of 5 taken in turn.\n")
-    print(
-        "| Net, rows, batch | ours | scikit-learn | PyTorch | times faster |\n|---|---|---|---|---|"
-    )
+    kernels = {pool["architecture"] for pool in threadpool_info() if "architecture" in pool}
+    print(f"Microseconds an epoch, the best of 5 taken in turn. BLAS: {', '.join(kernels)}.\n")
+    print("| Net, rows, batch | ours | scikit-learn | PyTorch | times faster | updates alone |")
+    print("|---|---|---|---|---|---|")
     for case in CASES:
-        experiment = Experiment(**{"test_share": 0, "activation": "tanh", "l2": 0, **case})
+        experiment = Experiment(**PLAIN | case)
         data = wide_rows() if experiment.hidden == WIDE["hidden"] else make_dataset(experiment)
-        trainers = [partial(train, experiment, data) for train in (ours, scikit_learn, pytorch)]
-        times = np.min([[seconds(train) for train in trainers] for _ in range(5)], axis=0)
+        trainers = (ours, scikit_learn, pytorch, updates_alone)
+        rounds = [[seconds(partial(t, experiment, data)) for t in trainers] for _ in range(5)]
+        *times, alone = np.min(rounds, axis=0)
         shape = "-".join(map(str, (len(data.feature_names), *experiment.hidden, data.outputs)))
         name = f"{shape}, {data.rows:,}, {experiment.batch_size}"
         name += ", float32" * (experiment.precision == "float32")
+        name += ", Adam" * (experiment.optimizer == "adam")
         cells = " | ".join(f"{1e6 * time / experiment.epochs:,.0f}" for time in times)
-        print(f"| {name} | {cells} | {times[1:].min() / times[0]:.1f} |", flush=True)
+        rival = min(times[1:])
+        print(f"| {name} | {cells} | {rival / times[0]:.1f} | {rival / alone:.1f} |", flush=True)

@@ -7,6 +7,7 @@ import streamlit as st
 from descentlab.errors import InputError
 from descentlab.views.stepping.stages import stage
 from ui import state, stepping
+from ui.source import show_python
 
 experiment = state.read_link(stepping.LINK_KEYS)
 state.ask_for_table(experiment)
@@ -44,4 +45,5 @@ with working:
     st.markdown(shown.note)
     code = st.expander("The trainer's code for this stage", key="stage_code", on_change="rerun")
     if code.open:
-        code.code(shown.source)
+        with code:
+            show_python(shown.source)

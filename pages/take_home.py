@@ -1,18 +1,17 @@
 """The current experiment as scripts in three styles, and as files to keep."""
 
 from functools import partial
-from pathlib import Path
 
 import streamlit as st
 
 from descentlab.errors import InputError
 from descentlab.sharing.scripts import STYLES, sections, write_notebook, write_script
 from ui import saved_files, state
+from ui.source import show_python
 
 WHOLE = "Whole script"
 
 experiment = state.sync_link()
-st.html(Path(__file__).with_name("ui") / "take_home.css")
 toolbar = st.container(horizontal=True, vertical_alignment="center")
 with toolbar:
     st.subheader(experiment.entry.label, anchor=False, width="content")
@@ -53,4 +52,4 @@ for column, (name, style) in zip(columns, STYLES.items(), strict=True):
                 saved_files.download(
                     label, partial(write, experiment, dataset, name), f"{file}.{ending}"
                 )
-        st.code(sections(previews[name]).get(part, previews[name]), wrap_lines=True)
+        show_python(sections(previews[name]).get(part, previews[name]))

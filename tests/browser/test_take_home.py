@@ -17,7 +17,7 @@ def download(page, label):
 
 def test_every_download_is_of_the_experiment_on_screen(visit, capsys, tmp_path):
     page = visit("/take-it-home?dataset=xor&epochs=7")
-    expect(page.get_by_test_id("stCode")).to_have_count(3)
+    expect(page.locator("pre.python")).to_have_count(3)
     run = Run(Experiment(dataset="xor", epochs=7))
     run.finish()
     loss = pytest.approx(run.metrics["train_loss"], abs=1e-9)
@@ -46,5 +46,5 @@ def test_a_saved_experiment_reopens_and_a_bad_file_loses_nothing(visit):
     expect(page.get_by_role("heading", name="Spirals")).to_be_visible()
     choose(b'{"epochs": "**many**"}')
     expect(page.get_by_role("alert")).to_contain_text("(got '**many**')")
-    expect(page.get_by_test_id("stCode").first).to_contain_text("epochs = 7")
+    expect(page.locator("pre.python").first).to_contain_text("epochs = 7")
     assert "dataset=spiral" in page.url

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import accuracy_score, log_loss, mean_squared_error, r2_score
 
-from descentlab import Experiment, Run, preset
+from descentlab import Experiment, InputError, Run, preset
 from descentlab.model.optimizers import OPTIMIZERS
 from descentlab.model.schedules import SCHEDULES
 from descentlab.training.baselines import largest_stable_rate
@@ -164,3 +164,9 @@ def test_moons_from_scratch_gives_the_notebooks_digits():
     assert objective[14:] == pytest.approx(unstable, abs=0.006)
     assert run.dataset.inputs[0] == pytest.approx([-0.07796241, 1.06293368])
     assert run.metrics["train_accuracy"] == 0.985
+
+
+def test_data_beyond_float32_is_refused_in_float32():
+    far = {"dataset": "curve", "added": [(4e5, 0)], "features": "x1,x1^7", "standardize": False}
+    with pytest.raises(InputError, match="precision must be float64"):
+        Run(Experiment(**far, precision="float32"))

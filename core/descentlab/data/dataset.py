@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from descentlab.data.features import Array, Feature
+from descentlab.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,6 +121,17 @@ class Dataset:
     def x(self) -> Array:
         """(rows, features + 1): every row as the model sees it."""
         return self.encode(self.inputs)
+
+    def x_in(self, precision: str) -> Array:
+        """`x` as float64 or float32."""
+        return self.x if precision == "float64" else self._single_x
+
+    @cached_property
+    def _single_x(self) -> Array:
+        largest = max(self.x.max(), -self.x.min(), np.abs(self.y).max())
+        if largest > float(np.finfo(np.float32).max):
+            raise InputError(f"precision must be float64 for data as large as {largest:.3g}")
+        return self.x.astype(np.float32)
 
     @cached_property
     def y(self) -> Array:

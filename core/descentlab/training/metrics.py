@@ -31,7 +31,7 @@ class Meter:
         self.network, self.loss = network, loss
         self._classes = bool(dataset.class_names)
         chosen = slice(None) if rows is None else rows
-        self.x = dataset.x[chosen].astype(precision, copy=False)
+        self.x = dataset.x_in(precision)[chosen]
         self.targets = dataset.y[chosen]
         self.y = loss.encode(self.targets, dataset.outputs).astype(precision, copy=False)
         cut = dataset.train_rows if rows is None else int(rows.searchsorted(dataset.train_rows))

@@ -74,7 +74,7 @@ class Trainer:
         ]
         self.parameters = np.array(starts if self._stacked else starts[0], first.precision)
         self.optimizer = OPTIMIZERS[first.optimizer](self.parameters)
-        self._x = dataset.x[dataset.train].astype(first.precision, copy=False)
+        self._x = dataset.x_in(first.precision)[dataset.train]
         y = self.loss.encode(dataset.y[dataset.train], dataset.outputs)
         self._y = np.ascontiguousarray(y.T, first.precision)
 

@@ -1,9 +1,10 @@
 """A run as one HTML file that plays offline."""
 
 from base64 import b64encode
+from functools import cache
 from pathlib import Path
 
-from jinja2 import Template
+from jinja2 import Environment, Template
 
 from descentlab.training.run import Run
 from descentlab.views import assets
@@ -11,6 +12,7 @@ from descentlab.views.scene import Look
 from descentlab.views.stream import Request, Stream
 
 _FRAME_BYTES = 8e6
+_SCRIPT = "data:text/javascript;charset=utf-8;base64,"
 
 
 def replay_html(run: Run) -> str:
@@ -34,24 +36,32 @@ def replay_html(run: Run) -> str:
         for truth in (False, True):
             record(Request(look=Look(view=view, truth=truth), records=[known]))
 
-    files = assets.files()
-    # Modules in data: addresses have no folder, so they find each other through an import map.
-    modules = {
-        f"player/{name}": _address(code.replace(b'from "./', b'from "player/'))
-        for name, code in files.items()
-        if name.endswith(".js") and name != assets.PLOTLY
-    }
     shape = "-".join(map(str, run.network.sizes))
-    template = Template(Path(__file__).with_name("replay.html").read_text("utf-8"), autoescape=True)
-    page: str = template.render(
+    page: str = _page().render(
         title=f"{run.experiment.entry.label}: {run.experiment.model} {shape}",
-        style=files["player.css"].decode(),
-        plotly=_address(files[assets.PLOTLY]),
-        modules=modules,
-        batches=[b64encode(batch).decode() for batch in batches],
+        batches=[_base64(batch) for batch in batches],
     )
     return page
 
 
-def _address(script: bytes) -> str:
-    return "data:text/javascript;charset=utf-8;base64," + b64encode(script).decode()
+@cache
+def _page() -> Template:
+    """The template, with the player and Plotly filled in."""
+    files = assets.files()
+    # Modules in data: addresses have no folder, so they find each other through an import map.
+    modules = {
+        f"player/{name}": _SCRIPT + _base64(code.replace(b'from "./', b'from "player/'))
+        for name, code in files.items()
+        if name.endswith(".js") and name != assets.PLOTLY
+    }
+    shared = {
+        "style": files["player.css"].decode(),
+        "plotly": _base64(assets.compressed(assets.PLOTLY)),
+        "modules": modules,
+    }
+    text = Path(__file__).with_name("replay.html").read_text("utf-8")
+    return Environment(autoescape=True).from_string(text, shared)
+
+
+def _base64(data: bytes) -> str:
+    return b64encode(data).decode()

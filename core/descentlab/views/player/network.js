@@ -81,8 +81,9 @@ export class NetworkPanel extends Panel {
         if (folded) return;
         context.textAlign = column ? "left" : "right";
         if (column === 0) context.fillText(this.labels.inputs[unit], x - 6, y + tile / 2);
-        if (column === last)
+        if (column === last) {
           context.fillText(this.labels.outputs[unit], x + tile + 6, y + tile / 2);
+        }
       });
     });
     if (!this.pointer) this.#setFocus(null);

@@ -106,8 +106,9 @@ export class Panel {
     this.pointer = event && this.placeOf(event);
     // A finger never leaves, so what it points at is shown for a while.
     clearTimeout(this.#lingering);
-    if (event?.pointerType === "touch")
+    if (event?.pointerType === "touch") {
       this.#lingering = setTimeout(() => this.#point(null), TOUCH_MS);
+    }
     if (this.hover) this.redraw();
   }
 

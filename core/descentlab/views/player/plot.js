@@ -151,8 +151,9 @@ export class Plot extends Panel {
     AXES.forEach((axis, i) =>
       Object.assign(layout[axis], { range: [...ranges[i]], autorange: false }),
     );
-    if (log)
+    if (log) {
       Object.assign(layout.yaxis, logAxis(ranges[1], this.box.height / (30 * palette.scale)));
+    }
     this.library.react(this.chart, data, layout, CONFIG);
     if (first) this.#listen();
   }
