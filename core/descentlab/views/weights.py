@@ -29,6 +29,19 @@ def _marks(values: Array, name: str, symbol: str, color: str) -> dict[str, Any]:
     }
 
 
+def _name_axis(names: list[str], classes: tuple[str, ...], count: int) -> tuple[Spec, int]:
+    """The axis that names the bars, or with many their classes, and the margin that it needs."""
+    ticks = {i: names[i % len(names)] for i in range(0, count, -(-count // 30))}
+    if classes and count > 30:
+        middles = range(len(names) // 2, count, len(names) * -(-count // len(names) // 15))
+        ticks = {i: classes[i // len(names)] for i in middles}
+    letters = min(max(map(len, ticks.values())), 13)
+    angle = 0 if len(ticks) * letters <= 56 else 90 if len(ticks) > 15 else 40
+    labels = {"tickvals": list(ticks), "ticktext": [plain(name, 13) for name in ticks.values()]}
+    axis = theme.axis("", [-0.6, count - 0.4], showgrid=False, tickangle=-angle, **labels)
+    return axis, 26 + round(5.5 * letters * float(np.sin(np.radians(angle))))
+
+
 def weights_panel(lane: Lane) -> Spec:
     dataset, names = lane.dataset, weight_names(lane)
     count = min(lane.run.network.size, MOST_BARS)
@@ -60,18 +73,7 @@ def weights_panel(lane: Lane) -> Spec:
         notes.append("Bars are standardised. Point at one, or tap it, for the data's units.")
 
     labels = [f"{c}: {n}" if c else n for c in dataset.class_names or ("",) for n in names][:count]
-    ticks = {i: plain(names[i % len(names)], 13) for i in range(0, count, -(-count // 30))}
-    if dataset.class_names and count > 30:
-        middles = range(len(names) // 2, count, len(names) * -(-count // len(names) // 15))
-        ticks = {i: plain(dataset.class_names[i // len(names)], 11) for i in middles}
-    slanted = len(ticks) * max(map(len, ticks.values())) > 56
-    x = theme.axis(
-        "",
-        [-0.6, count - 0.4],
-        showgrid=False,
-        tickangle=slanted * (-90 if len(ticks) > 15 else -40),
-    )
-    x |= {"tickvals": list(ticks), "ticktext": list(ticks.values())}
+    x, bottom = _name_axis(names, dataset.class_names, count)
     y_title = "weight, centred" if dataset.class_names else "weight"
     y = theme.axis(y_title, theme.padded(np.concatenate(heights), 0.45 if count <= 6 else 0.15))
     if dataset.class_names and len(dataset.class_names) <= 3:
@@ -83,7 +85,7 @@ def weights_panel(lane: Lane) -> Spec:
         "kind": "weights",
         "title": "Weights",
         "note": " ".join(notes),
-        "figure": theme.figure(traces, x, y | {"zeroline": True}, {"b": 80 if slanted else 26}),
+        "figure": theme.figure(traces, x, y | {"zeroline": True}, {"b": bottom}),
         "labels": [short(label, 60) for label in labels],
         "perClass": len(names),
         "known": {name: values.tolist() for name, values in known.items()},
