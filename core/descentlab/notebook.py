@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from descentlab.arrays import Array
 from descentlab.errors import InputError
-from descentlab.model.arrays import Array
 from descentlab.training import run
 from descentlab.training.datasets import make_dataset
 from descentlab.training.experiment import Experiment

@@ -1,8 +1,8 @@
 // Streamlit runs this with each batch, and sends it again each time: keep it short.
 export default function ({ parentElement: parent, data, setStateValue }) {
   parent.send = (message) => setStateValue("message", message);
-  parent.player ??= import(new URL("MOUNT", location.href).href).then(({ mount }) =>
-    mount(parent, (message) => parent.send(message)),
+  parent.player ??= import(new URL("MOUNT", window.__streamlit.BACKEND_BASE_URL).href).then(
+    ({ mount }) => mount(parent, (message) => parent.send(message)),
   );
   parent.player.then((player) => player.receive(data));
   return () => {

@@ -54,9 +54,8 @@ class Showing:
 @cache
 def loader(module: str = "mount.js") -> str:
     """A component's script, which hands its data to what one of the player's modules mounts."""
-    base = "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/"))])
     script = Path(__file__).with_name("loader.js").read_text("utf-8").partition("\n")[2]
-    return script.replace("MOUNT", f"{base}/player/{assets.version()}/{module}")
+    return script.replace("MOUNT", f"player/{assets.version()}/{module}")
 
 
 def player(

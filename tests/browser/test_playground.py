@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from descentlab import Experiment, Run
 from descentlab.sharing.links import from_query
-from descentlab.views.field import extent
+from descentlab.views.plane import extent
 from tests.driver import PHONE, PLAYER, choose, nudge, shown, wait_for_new_run, wait_for_status
 
 

@@ -1,14 +1,16 @@
 """Files and links that version 1 wrote. Every later release must open them with this result."""
 
 from pathlib import Path
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, parse_qsl, urlsplit
 
 import pytest
 
 from descentlab.lessons.checker import check_result
+from descentlab.lessons.drafts import Draft
 from descentlab.lessons.files import read_lesson, unpack
 from descentlab.lessons.goals import MEASURES
 from descentlab.lessons.shelf import BUILT_IN, load_shelf
+from descentlab.sharing.links import from_query
 
 SAVED = Path(__file__).parents[1] / "fixtures" / "v1"
 
@@ -21,7 +23,12 @@ def from_link():
     return unpack(parse_qs(urlsplit((SAVED / "lesson-link.txt").read_text()).query)["shared"][0])
 
 
-@pytest.mark.parametrize("open_lesson", [from_file, from_link])
+def from_draft():
+    query = dict(parse_qsl(urlsplit((SAVED / "draft-link.txt").read_text()).query))
+    return Draft.unpacked(query.pop("draft")).lesson(from_query(query))
+
+
+@pytest.mark.parametrize("open_lesson", [from_file, from_link, from_draft])
 def test_a_saved_lesson_gives_a_saved_result_the_same_marks(open_lesson):
     lesson = open_lesson()
     row = check_result(lesson, (SAVED / "result.json").read_bytes())

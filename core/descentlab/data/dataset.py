@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from descentlab.data.features import Array, Feature
+from descentlab.arrays import Array
+from descentlab.data.features import Feature
 from descentlab.errors import InputError
 
 

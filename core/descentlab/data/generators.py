@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import RandomState
 
+from descentlab.arrays import Array
 from descentlab.data.dataset import Truth
-from descentlab.data.features import Array
 
 
 @dataclass(frozen=True)

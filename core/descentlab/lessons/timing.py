@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from descentlab.model.arrays import Array
+from descentlab.arrays import Array
 
 ELEMENTS = 10_000
 

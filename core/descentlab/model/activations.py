@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from descentlab.model.arrays import ONE, Array
+from descentlab.arrays import ONE, Array
 
 LEAK = 0.01
 

@@ -11,7 +11,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy import multiply
 
-from descentlab.model.arrays import Array
+from descentlab.arrays import Array
 from descentlab.model.buffers import Buffers
 from descentlab.model.losses import Loss
 from descentlab.model.network import Network

@@ -4,7 +4,7 @@ from itertools import accumulate, groupby
 
 import numpy as np
 
-from descentlab.model.arrays import Array
+from descentlab.arrays import Array
 from descentlab.model.network import Network
 
 

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from descentlab.model.arrays import Array
+from descentlab.arrays import Array
 
 
 class Loss(ABC):

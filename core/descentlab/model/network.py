@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from descentlab.arrays import Array
 from descentlab.model.activations import Activation
-from descentlab.model.arrays import Array
 
 
 class Start(NamedTuple):

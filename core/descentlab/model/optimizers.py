@@ -6,7 +6,7 @@ The formulas and constants are PyTorch's. `step` may overwrite g.
 import numpy as np
 from numpy import multiply, subtract
 
-from descentlab.model.arrays import Array
+from descentlab.arrays import Array
 
 MOMENTUM = 0.9
 

@@ -5,7 +5,7 @@ L2 joins the gradient as l2·w. L1 has no gradient at 0, so it is a step of its 
 
 import numpy as np
 
-from descentlab.model.arrays import Array
+from descentlab.arrays import Array
 
 
 def penalty(weights: Array, l1: Array | float, l2: Array | float) -> Array:

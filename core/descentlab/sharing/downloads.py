@@ -5,8 +5,8 @@ import io
 
 import numpy as np
 
+from descentlab.arrays import Array
 from descentlab.data.dataset import Dataset
-from descentlab.model.arrays import Array
 from descentlab.training import turns
 from descentlab.training.experiment import Experiment
 from descentlab.training.run import Run

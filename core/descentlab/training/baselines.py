@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from descentlab.arrays import Array
 from descentlab.data.dataset import Dataset, Scaling
-from descentlab.model.arrays import Array
 from descentlab.model.losses import Loss
 
 

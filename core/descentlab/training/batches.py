@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from descentlab.model.arrays import Array
+from descentlab.arrays import Array
 
 _LISTED = 2000  # up to this many batches, keeping a view of each is quicker than making it
 

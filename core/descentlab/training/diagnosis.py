@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from descentlab.model.arrays import Array
+from descentlab.arrays import Array
 from descentlab.model.backprop import Pass
 from descentlab.training.baselines import closed_form, largest_stable_rate, solvable
 from descentlab.training.experiment import bounds

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from descentlab.model.arrays import Array
+from descentlab.arrays import Array
 from descentlab.model.backprop import Pass
 from descentlab.model.losses import make_loss
 from descentlab.model.network import Network

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from descentlab.arrays import Array
 from descentlab.data.dataset import Dataset
-from descentlab.model.arrays import Array
 from descentlab.model.backprop import Pass
 from descentlab.model.losses import Loss
 from descentlab.model.network import Network

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from descentlab.arrays import Array
 from descentlab.data.dataset import Dataset
-from descentlab.model.arrays import Array
 from descentlab.training.baselines import closed_form, true_weights
 from descentlab.training.diagnosis import diagnose
 from descentlab.training.run import Run

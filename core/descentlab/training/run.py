@@ -4,8 +4,8 @@ from typing import Literal
 
 import numpy as np
 
+from descentlab.arrays import Array
 from descentlab.data.dataset import Dataset
-from descentlab.model.arrays import Array
 from descentlab.model.losses import softmax
 from descentlab.model.penalties import penalty
 from descentlab.training.datasets import make_dataset

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from descentlab.arrays import Array
 from descentlab.data.dataset import Dataset
 from descentlab.data.tables.choice import choose
 from descentlab.data.tables.table import Table
-from descentlab.model.arrays import Array
 from descentlab.model.optimizers import MOMENTUM, OPTIMIZERS, Momentum
 from descentlab.training.datasets import make_dataset
 from descentlab.training.experiment import Experiment, parse

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import RandomState
 
+from descentlab.arrays import Array
 from descentlab.data.dataset import Dataset
 from descentlab.errors import InputError
 from descentlab.model.activations import ACTIVATIONS
-from descentlab.model.arrays import Array
 from descentlab.model.backprop import Pass
 from descentlab.model.losses import make_loss
 from descentlab.model.network import STARTS, Network

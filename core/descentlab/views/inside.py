@@ -5,15 +5,9 @@ import numpy as np
 from descentlab.model.activations import ACTIVATIONS
 from descentlab.training.experiment import MAX_LAYERS, MAX_UNITS
 from descentlab.views import theme
-from descentlab.views.field import (
-    class_keys,
-    feature_tables,
-    fits_on_paper,
-    legend_room,
-    output_scale,
-    value_scale,
-)
+from descentlab.views.field import class_keys, legend_room, output_scale, value_scale
 from descentlab.views.lane import Lane
+from descentlab.views.plane import feature_tables, fits_on_paper
 from descentlab.views.results import rows_for_player
 from descentlab.views.theme import Spec, packed, short
 

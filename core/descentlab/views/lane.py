@@ -5,8 +5,8 @@ from itertools import accumulate
 
 import numpy as np
 
+from descentlab.arrays import Array
 from descentlab.data.dataset import Dataset
-from descentlab.model.arrays import Array
 from descentlab.training import baselines
 from descentlab.training.metrics import Meter
 from descentlab.training.run import COLUMNS, Run

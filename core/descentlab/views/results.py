@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from descentlab.arrays import Array
 from descentlab.data.dataset import Dataset
-from descentlab.model.arrays import Array
 from descentlab.views import theme
 from descentlab.views.field import output_scale, sample_note
 from descentlab.views.lane import shown_rows

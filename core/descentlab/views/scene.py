@@ -11,8 +11,9 @@ from pydantic import BaseModel, ConfigDict
 
 from descentlab.data.dataset import Dataset
 from descentlab.views import curves, inside, results, theme
-from descentlab.views.field import field_panel, fits_on_paper
+from descentlab.views.field import field_panel
 from descentlab.views.lane import Lane
+from descentlab.views.plane import fits_on_paper
 from descentlab.views.surface import has_surface, surface_panel
 from descentlab.views.theme import Spec
 from descentlab.views.weights import weights_panel

@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from descentlab.training.run import Run
-from descentlab.views import curves, field, results, theme
+from descentlab.views import curves, field, plane, results, theme
 from descentlab.views.lane import Lane
 from descentlab.views.surface import has_surface, surface_panel
 from descentlab.views.theme import Spec
@@ -17,7 +17,7 @@ def figures(run: Run) -> dict[str, go.Figure]:
     """`loss` and `predictions`, and where they apply `field`, `weights` and `surface`."""
     lane = Lane(run)
     made = {"loss": _loss(lane), "predictions": _predictions(lane)}
-    if field.fits_on_paper(run.dataset):
+    if plane.fits_on_paper(run.dataset):
         made["field"] = _field(lane)
     if not run.experiment.hidden:
         made["weights"] = _weights(lane)
@@ -68,7 +68,7 @@ def _predictions(lane: Lane) -> go.Figure:
 
 def _field(lane: Lane) -> go.Figure:
     dataset, spec = lane.dataset, field.field_panel(lane.dataset, truth=False, editable=False)
-    ticks, points = field.grid(dataset, 120)
+    ticks, points = plane.grid(dataset, 120)
     outputs = lane.run.outputs(points).reshape(len(points), -1)
     if len(ticks) == 1:
         lines = [
@@ -93,7 +93,7 @@ def _field(lane: Lane) -> go.Figure:
         shade(np.where(best == k, outputs[:, k], np.nan), ["white", theme.color(k)], chance, 1)
         for k in np.unique(best)
     ]
-    line = field.boundary_lines(ticks, outputs)
+    line = plane.boundary_lines(ticks, outputs)
     return _still(spec, [*regions, field.line_trace(line, "boundary", {"color": theme.INK})])
 
 

@@ -15,7 +15,7 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import BaseModel, Field
 
-from descentlab.model.arrays import Array
+from descentlab.arrays import Array
 from descentlab.training import turns
 from descentlab.training.diagnosis import diagnose
 from descentlab.training.run import Run

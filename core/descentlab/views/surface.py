@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from descentlab.model.arrays import Array
+from descentlab.arrays import Array
 from descentlab.model.penalties import penalty
 from descentlab.training.baselines import largest_stable_rate, optimum
 from descentlab.views import theme
 from descentlab.views.curves import noise_floor
-from descentlab.views.field import contour_lines, line_trace
+from descentlab.views.field import line_trace
 from descentlab.views.lane import Lane
+from descentlab.views.plane import contour_lines
 from descentlab.views.theme import INK, MUTED, Spec, plain, short
 from descentlab.views.weights import weight_names
 

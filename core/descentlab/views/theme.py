@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from descentlab.model.arrays import Array
+from descentlab.arrays import Array
 
 Figure = dict[str, Any]
 Spec = dict[str, Any]  # what the player needs to draw one panel

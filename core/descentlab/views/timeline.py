@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from descentlab.model.arrays import Array
+from descentlab.arrays import Array
 from descentlab.training.run import Run
 from descentlab.training.trainer import Trainer
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from descentlab.model.arrays import Array
+from descentlab.arrays import Array
 from descentlab.views import theme
 from descentlab.views.lane import Lane
 from descentlab.views.theme import INK, Spec, packed, plain, short

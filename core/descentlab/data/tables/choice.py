@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from descentlab.data.features import Array
+from descentlab.arrays import Array
 from descentlab.data.tables.column import Column
 from descentlab.data.tables.grid import quoted
 from descentlab.data.tables.limits import MAX_CLASSES

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from descentlab.data.features import Array
+from descentlab.arrays import Array
 from descentlab.data.tables.grid import quoted
 
 Kind = Literal["number", "date", "category"]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from descentlab.data.features import Array
+from descentlab.arrays import Array
 
 EPOCH = pd.Timestamp("1970-01-01", tz="UTC").as_unit("s")
 _YEAR_2030, _CENTURY = 21_915, 36_525  # days

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import chardet
 
 from descentlab.data.tables.grid import Grid, gather, quoted
-from descentlab.data.tables.layout import is_value
+from descentlab.data.tables.header import is_value
 from descentlab.data.tables.limits import check_shape
 from descentlab.data.tables.reference import DELIMITERS, Reading
 from descentlab.errors import InputError

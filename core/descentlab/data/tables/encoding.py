@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from descentlab.arrays import Array
 from descentlab.data.dataset import Dataset, split_rows
-from descentlab.data.features import Array
 from descentlab.data.tables.choice import Choice, choose
 from descentlab.data.tables.column import Column
 from descentlab.data.tables.grid import quoted

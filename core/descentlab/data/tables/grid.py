@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from descentlab.data.features import Array
+from descentlab.arrays import Array
 from descentlab.data.tables.limits import MAX_MARGIN_ROWS, check_shape
 from descentlab.errors import InputError
 

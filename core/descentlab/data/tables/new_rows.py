@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from descentlab.arrays import Array
 from descentlab.data.dataset import Dataset
-from descentlab.data.features import Array
 from descentlab.data.tables.column import Column, Places
 from descentlab.data.tables.columns import read_columns
 from descentlab.data.tables.encoding import Encoder, TableDataset, stack_inputs

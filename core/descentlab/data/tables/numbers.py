@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from descentlab.data.features import Array
+from descentlab.arrays import Array
 
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺₪]|(?:USD|EUR|GBP|CHF|Rs\.?|kr\.?) )"
 # Written for both RE2, which Arrow uses, and Python.

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from descentlab.data.features import Array
+from descentlab.arrays import Array
 from descentlab.data.tables.column import Column, Places
 from descentlab.data.tables.columns import read_columns
 from descentlab.data.tables.delimited import read_delimited

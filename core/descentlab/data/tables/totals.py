@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from descentlab.data.features import Array
+from descentlab.arrays import Array
 from descentlab.data.tables.column import Column
 
 _TOTAL = r"total|\bsum(?:me|ma|a)?\b|gesamt|ergebnis|totaal|razem|celkem|итог|всего|合计|合計|小計"

@@ -4,7 +4,7 @@ from math import floor, log10
 
 import numpy as np
 
-from descentlab.model.arrays import Array
+from descentlab.arrays import Array
 
 
 def number(value: float, digits: int = 4) -> str:

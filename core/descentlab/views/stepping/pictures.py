@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from descentlab.arrays import Array
 from descentlab.data.dataset import Dataset
 from descentlab.data.features import input_label
-from descentlab.model.arrays import Array
 from descentlab.training.one_update import Update
-from descentlab.views import field, theme
+from descentlab.views import field, plane, theme
 from descentlab.views.theme import MUTED, NEGATIVE, POSITIVE, Figure, packed, plain
 
 MOST_UNITS, MOST_BARS, MOST_POINTS = 8, 64, 500
@@ -25,7 +25,7 @@ def _figure(traces: list[Any], x: Any, y: Any, margin: dict[str, int] | None = N
 
 def _places(data: Dataset, rows: Array) -> tuple[Array, list[str]]:
     """Two coordinates a row, and their names."""
-    if not field.fits_on_paper(data) and len(data.feature_names) > 1:
+    if not plane.fits_on_paper(data) and len(data.feature_names) > 1:
         x = data.x[rows, :-1] - data.x[rows, :-1].mean(axis=0)
         sample = x[:: -(-len(x) // 200)]
         directions = np.linalg.svd(sample, full_matrices=False)[2][:2]
