@@ -17,7 +17,8 @@ with st.container(key="lesson"):
 with words:
     with st.container(horizontal=True, gap="xsmall"):
         lesson_state.navigation(visit, shelf.lessons)
-        lesson_files.opener()
+        with st.popover("Open", size="small"):
+            lesson_files.file_or_link(lesson_state.go_to)
     lesson_words.mistakes(shelf.mistakes)
     lesson_words.introduction(visit)
 

@@ -16,7 +16,9 @@ except InputError as error:
 
 words, rules, sharing = st.columns(3, gap="medium")
 with words:
-    st.subheader("1. Your words", anchor=False)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("1. Your words", anchor=False)
+        lesson_form.opener()
     lesson_form.words(draft)
 with rules:
     st.subheader("2. The task", anchor=False)

@@ -1,12 +1,13 @@
 """The lesson that a teacher is writing. The address bar holds it, so a reload loses nothing."""
 
-from typing import Any, NoReturn
+from typing import Any
 
 import streamlit as st
 
 from descentlab.errors import InputError
 from descentlab.lessons.drafts import Draft
-from descentlab.lessons.lesson import Lesson
+from descentlab.lessons.shelf import load_shelf
+from descentlab.lessons.visits import Source, begin
 from ui import state
 
 LINK_KEY = "draft"
@@ -21,11 +22,10 @@ def change(**fields: Any) -> None:
     st.session_state["draft"] = current().changed(**fields)
 
 
-def edit(lesson: Lesson) -> NoReturn:
-    """Open a copy of a lesson in the form. Not for use in a callback."""
+def start_from(source: Source) -> None:
+    lesson = begin(source, load_shelf().lessons).lesson
     st.session_state["draft"] = Draft.of(lesson)
     state.set_current(lesson.experiment)
-    st.switch_page("make_lesson.py")
 
 
 def sync_link() -> Draft:

@@ -9,7 +9,6 @@ from descentlab.errors import InputError
 from descentlab.lessons.files import pack, read_lesson
 from descentlab.lessons.results import MAX_NAME, Result, write_result
 from descentlab.lessons.visits import Source, Visit, source_of_link
-from ui import lesson_state
 from ui.text import show_error
 
 
@@ -17,31 +16,28 @@ def file_name(*words: str, suffix: str) -> str:
     return ("-".join(re.findall(r"\w+", " ".join(words).lower()))[:100] or "lesson") + suffix
 
 
-def opener() -> None:
-    with st.popover("Open", size="small"):
-        st.file_uploader(
-            "A lesson file",
-            max_upload_size=1,
-            key="lesson-upload",
-            on_change=_open,
-            args=("lesson-upload", lambda file: ("shared", pack(read_lesson(file.getvalue())))),
-        )
-        st.text_input(
-            "Or a lesson's link",
-            key="lesson-pasted",
-            on_change=_open,
-            args=("lesson-pasted", source_of_link),
-        )
-        if refusal := st.session_state.pop("lesson-unopened", None):
-            show_error(refusal)
+def file_or_link(take: Callable[[Source], None]) -> None:
+    """`take` gets the lesson that is given, and may refuse it with InputError."""
 
+    def opened(key: str, read: Callable[..., Source]) -> None:
+        if given := st.session_state[key]:
+            try:
+                take(read(given))
+            except InputError as error:
+                name = getattr(given, "name", "The link")
+                st.session_state["lesson-unopened"] = f"{name}: {error}"
 
-def _open(key: str, read: Callable[..., Source]) -> None:
-    if given := st.session_state[key]:
-        try:
-            lesson_state.go_to(read(given))
-        except InputError as error:
-            st.session_state["lesson-unopened"] = f"{getattr(given, 'name', 'The link')}: {error}"
+    st.file_uploader(
+        "A lesson file",
+        max_upload_size=1,
+        key="lesson-upload",
+        on_change=opened,
+        args=("lesson-upload", lambda file: ("shared", pack(read_lesson(file.getvalue())))),
+    )
+    pasted = ("lesson-pasted", source_of_link)
+    st.text_input("Or a lesson's link", key="lesson-pasted", on_change=opened, args=pasted)
+    if refusal := st.session_state.pop("lesson-unopened", None):
+        show_error(refusal)
 
 
 def hand_in(visit: Visit) -> None:

@@ -8,11 +8,13 @@ from descentlab.lessons.budget import check_budget
 from descentlab.lessons.drafts import Draft
 from descentlab.lessons.goals import MEASURES, Goal, equal_to
 from descentlab.lessons.lesson import CONTROLS, playable
+from descentlab.lessons.shelf import load_shelf
 from descentlab.training import turns
 from descentlab.training.experiment import SETTINGS, Experiment
 from descentlab.training.run import Run
 from descentlab.views.scene import VIEWS
-from ui import lesson_draft, widgets
+from ui import lesson_draft, lesson_files, widgets
+from ui.text import literal
 
 _SIDES = {"at_least": "at least", "at_most": "at most"}
 _MARKDOWN = (
@@ -35,6 +37,20 @@ def finished_run(experiment: Experiment) -> Run:
 
 def _bind(name: str, value: Any) -> dict[str, Any]:
     return widgets.bound(f"draft-{name}", value, lambda new: lesson_draft.change(**{name: new}))
+
+
+def opener() -> None:
+    with st.popover("Edit a lesson", size="small", type="tertiary"):
+        st.caption("It takes the place of the form and of the Playground's experiment.")
+        shelf = load_shelf().lessons
+        st.menu_button(
+            "One of the Lessons",
+            shelf,
+            key="draft-source",
+            format_func=lambda name: literal(shelf[name].title),
+            on_click=lambda: lesson_draft.start_from(("lesson", st.session_state["draft-source"])),
+        )
+        lesson_files.file_or_link(lesson_draft.start_from)
 
 
 def words(draft: Draft) -> None:

@@ -10,7 +10,7 @@ from descentlab.lessons.goals import Verdict, judge
 from descentlab.lessons.visits import Visit
 from descentlab.training.experiment import SETTINGS, Experiment
 from descentlab.views.scene import Powers
-from ui import lesson_draft, lesson_state, state
+from ui import lesson_state, state
 from ui.controls import Controls
 from ui.player import player
 from ui.text import literal
@@ -81,5 +81,3 @@ def ways_out(visit: Visit) -> None:
     )
     if st.button("Open in Playground", size="small"):
         state.open_in_playground(visit.experiment)
-    if st.button("Edit a copy", size="small", help="Open this lesson in Make a lesson."):
-        lesson_draft.edit(visit.lesson)

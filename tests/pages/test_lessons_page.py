@@ -137,8 +137,8 @@ def test_a_teachers_form_becomes_a_link_that_students_can_reach(monkeypatch):
 
 @pytest.mark.parametrize("name", ["capacity", "optimiser-race", "why-vectorise", "l1-against-l2"])
 def test_a_copy_of_a_lesson_comes_out_of_the_form_whole_after_a_reload(name):
-    app = opened(lesson=name)
-    press(app, "Edit a copy")
+    app = opened("make_lesson.py")
+    app.text_input(key="lesson-pasted").set_value(f"/lessons?lesson={name}").run()
     app = opened("make_lesson.py", **app.query_params)
     press(app, "Get the link and the file")
     assert unpack(dict(parse_qsl(urlsplit(app.code[0].value).query))["shared"]) == LESSONS[name]
