@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from string import ascii_letters, digits
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
@@ -15,7 +16,7 @@ from descentlab.errors import InputError
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 # The address of a cell with content: one that is only formatted closes itself with "/>".
-_ADDRESS = re.compile(rb"""r=["']([A-Za-z]+)(\d{1,10})["'][^>/]*>""")
+_ADDRESS = re.compile(rb"""r=["']([A-Za-z]+\d{1,10})["'][^>/]*>""")
 # A sheet this many times the size of any other is the table, and the others are notes.
 _DOMINANCE = 5
 
@@ -84,10 +85,11 @@ def _check_extents(data: bytes) -> None:
         height, width, tail = 0, 0, b""
         with archive.open(member) as part:
             while block := part.read(2**20):
-                if addresses := _ADDRESS.findall(tail + block):
-                    letters, numbers = zip(*addresses, strict=True)
-                    height = max(height, *map(int, set(numbers)))
-                    width = max(width, *map(_column_number, set(letters)))
+                addresses = b" ".join(_ADDRESS.findall(tail + block))
+                numbers = set(addresses.translate(None, ascii_letters.encode()).split())
+                letters = set(addresses.translate(None, digits.encode()).split())
+                height = max([height, *map(int, numbers)])
+                width = max([width, *map(_column_number, letters)])
                 tail = block[-1000:]
         # Twice the limit: the exact count of the rows that hold anything is checked later.
         if height * width > 2 * MAX_CELLS:
