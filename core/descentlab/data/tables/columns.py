@@ -21,6 +21,7 @@ from descentlab.data.tables.spellings import one_spelling
 _MISSING_NUMBER = pa.array(sorted(MISSING_NUMBER))
 # With more different words than this among its numbers, a column holds codes, as of tickets.
 _MAX_STRAY_WORDS = 20
+_DOUBTFUL_YEAR = r"^\d\d?[-/. ]\w{1,3}[-/. ][3-6]\d(?:$| \d+:)|^[A-Za-z]{3}-\d\d$"
 
 
 def read_columns(
@@ -35,7 +36,7 @@ def read_columns(
     cells = [without_missing(text) for text in texts]
     numbers = [read_numbers(column) for column in cells]
     if reading.cleans:
-        numbers = list(map(_or_amounts, cells, numbers))
+        numbers = list(map(_or_amounts, cells, numbers, map(kinds.get, names)))
     shown = {next(iter(found.readings)) for found in numbers if _shows_its_mark(found)}
     decimal: str = reading.decimal
     if decimal == "auto":
@@ -60,9 +61,11 @@ def without_missing(text: pa.Array) -> pa.Array:
     return pc.if_else(missing, None, text) if missing.true_count else text
 
 
-def _or_amounts(cells: pa.Array, found: Numbers) -> Numbers:
+def _or_amounts(cells: pa.Array, found: Numbers, stated: str | None) -> Numbers:
     read = np.count_nonzero(~np.isnan(next(iter(found.readings.values()))))
-    return (2 * read < len(cells) - cells.null_count and read_amounts(cells)) or found
+    return (
+        2 * read < len(cells) - cells.null_count and read_amounts(cells, stated == "number")
+    ) or found
 
 
 def _shows_its_mark(found: Numbers) -> bool:
@@ -118,14 +121,16 @@ def _decimal_mark(
         return ""
     text = cells[found.ambiguous[0]].as_py()
     mark = elsewhere or _customary_mark(text, delimiter)
-    guessed = mark == "point" and reading.decimal == "auto" and "." in text
+    # In a workbook such a cell is text, of which its true numbers say nothing.
+    guessed = mark == "point" and reading.decimal == "auto" and not (elsewhere and delimiter)
+    guessed = guessed and "." in text
     return "" if guessed and reading.cleans and _looks_grouped(found) else mark
 
 
 def _looks_grouped(found: Numbers) -> bool:
     """Whether the point of 305.227 may group thousands, by its currency or by its neighbours."""
     if pc.match_substring_regex(found.unit, f"^(?:{MONEY})$").as_py():
-        return not re.search("[$£¥₹]", found.unit)
+        return not re.search("[$£¥₹]|Rs", found.unit)
     certain = np.delete(found.readings["point"], found.ambiguous)
     return bool(2 * np.sum(np.abs(certain) >= 1000) > np.sum(~np.isnan(certain)))
 
@@ -157,6 +162,9 @@ def _date_column(
             return Column(name, "date", first, problem=problem)
         order = "day-first"
     column = Column(name, "date", readings.get(order, first), convention=order)
+    if column.present.any() and pc.match_substring_regex(cells, _DOUBTFUL_YEAR).true_count:
+        since, until = (column.text(end(column.values))[:4] for end in (np.nanmin, np.nanmax))
+        column = replace(column, note=f"has short years, read as {since} to {until}")
     return column if stated else _with_strays(column, cells, places)
 
 

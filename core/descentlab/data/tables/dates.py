@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from descentlab.arrays import Array
 
@@ -38,8 +39,8 @@ def read_dates(cells: pa.Array, clean: bool) -> dict[str, Array]:
     encoded = cells.dictionary_encode()
     texts = pd.Series(encoded.dictionary.to_pylist(), dtype="str")
     positions = encoded.indices.fill_null(len(texts)).to_numpy()
-    if clean:  # Excel writes a month as Jan-20, and a day as 20-Jan
-        texts = texts.str.replace(r"^([A-Za-z]{3}-\d\d)$", r"1-\1", regex=True)
+    if clean:
+        texts = _with_first_days(texts)
     # A bare year would pass for an ISO date.
     iso = _parse(texts.where(texts.str.match(r"\d{4}-\d")), "ISO8601")
     spaced = texts.str.replace(r"[-/., ]+", " ", regex=True)
@@ -56,11 +57,27 @@ def read_dates(cells: pa.Array, clean: bool) -> dict[str, Array]:
     }
 
 
+def _with_first_days(texts: "pd.Series[str]") -> "pd.Series[str]":
+    """Excel writes a month as Jan-20. Many numbers to few months would be days, and are left."""
+    parts = texts.str.extract(r"^([A-Za-z]{3})-(\d\d)$").dropna()
+    months, numbers = parts.nunique()
+    if numbers > months and parts[1].max() <= "31":
+        return texts
+    return texts.mask(texts.index.isin(parts.index), "1-" + texts)
+
+
 def _with_centuries(days: Array, short: Array) -> Array:
     """A `short` year from 30 to 68 is of the 1900s, unless the 2000s keep the dates closer."""
     early = np.where(short & (days >= _YEAR_2030), days - _CENTURY, days)
     read = ~np.isnan(days)
     return days if read.any() and np.ptp(days[read]) < np.ptp(early[read]) else early
+
+
+def in_nearest_century(days: Array, texts: pa.Array, known: Array) -> Array:
+    """Dates with two-digit years, moved by whole centuries to where the `known` ones are."""
+    short = ~pc.match_substring_regex(texts, r"\d{4}").to_numpy(zero_copy_only=False)
+    moved: Array = days - short * _CENTURY * np.round((days - np.nanmedian(known)) / _CENTURY)
+    return moved
 
 
 def _fill(days: Array, texts: "pd.Series[str]", layouts: tuple[str, ...]) -> Array:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import chardet
 
 from descentlab.data.tables.grid import Grid, gather, quoted
-from descentlab.data.tables.header import is_value
+from descentlab.data.tables.header import count_filled, is_value
 from descentlab.data.tables.limits import check_shape
 from descentlab.data.tables.reference import DELIMITERS, Reading
 from descentlab.errors import InputError
@@ -108,8 +108,8 @@ def _find_delimiter(lines: list[str], clean: bool) -> str:
     best = max((name for name in scores if name != "spaces"), key=scores.__getitem__, default="")
     if clean and best == "comma" and not re.search(r"\D,|,\D", "".join(sample)):
         # Every comma stands between digits, so it may be a decimal one.
-        rivals = (name for name in ("semicolon", "tab") if evenness[name] >= evenness[best])
-        best = next(rivals, best)
+        even = (name for name in ("semicolon", "tab") if evenness[name] >= evenness[best])
+        best = next((name for name in even if count_filled(splits[name][-1]) > 1), best)
     if "spaces" not in scores or not best:
         return best or next(iter(scores), "comma")
     if clean and best != "comma" and evenness[best] > evenness["spaces"]:

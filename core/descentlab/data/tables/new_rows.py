@@ -1,6 +1,7 @@
 """Rows to predict for, written in the table's own columns -> rows of Dataset.inputs."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from descentlab.arrays import Array
 from descentlab.data.dataset import Dataset
 from descentlab.data.tables.column import Column, Places
 from descentlab.data.tables.columns import read_columns
+from descentlab.data.tables.dates import in_nearest_century
 from descentlab.data.tables.encoding import Encoder, TableDataset, stack_inputs
 from descentlab.data.tables.frames import as_text, typed_column
 from descentlab.data.tables.grid import quoted, tidy
@@ -83,6 +85,9 @@ def _read_values(known: Column, series: "pd.Series[Any]", places: Places) -> Arr
         reading = Reading.model_validate({option: known.convention or "auto"})
         kinds: dict[str, str] = {known.name: known.kind}
         (column,) = read_columns([known.name], [as_text(series)], kinds, places, reading)
+        if known.kind == "date":
+            days = in_nearest_century(column.values, as_text(series), known.values)
+            column = replace(column, values=days)
     if column.problem:
         raise InputError(column.problem)
     return column.values if column.unit in ("", known.unit) else np.full(len(series), np.nan)

@@ -78,12 +78,12 @@ def _plain(cells: pa.Array) -> Numbers:
     if mark == "comma" and b"." in raw:
         raise pa.ArrowInvalid
     pointed = pc.replace_substring(cells, ",", ".") if mark == "comma" else cells
-    _floats(pointed[:50])  # fails early on a column of words
-    values = _floats(pointed)
+    floats(pointed[:50])  # fails early on a column of words
+    values = floats(pointed)
     if b"," not in raw and b"." not in raw:
         return Numbers({"point": values, "comma": values})
     if _all_match(cells[:50], _EITHER) and _all_match(cells, _EITHER):
-        return Numbers({mark: values, other: _floats(pc.replace_substring(pointed, ".", ""))})
+        return Numbers({mark: values, other: floats(pc.replace_substring(pointed, ".", ""))})
     return Numbers({mark: values})
 
 
@@ -120,14 +120,14 @@ def _written(texts: pa.Array, counts: Array) -> Numbers:
     for mark, grouping in (("point", "[,' ]"), ("comma", "[.' ]")):
         fits = sound & _flags(pc.match_substring_regex(digits, _DIGITS[mark]))
         plain = pc.replace_substring_regex(pc.if_else(fits, digits, None), grouping, "")
-        values = _floats(pc.replace_substring(plain, ",", "."))
+        values = floats(pc.replace_substring(plain, ",", "."))
         readings[mark] = np.where(infinite, np.inf, np.where(signs, -values, values))
     fitted = {mark: counts[~np.isnan(values)].sum() for mark, values in readings.items()}
     best = {mark: readings[mark] for mark in readings if fitted[mark] == max(fitted.values())}
     return Numbers(best, names[unit].strip(), with_any_unit)
 
 
-def _floats(cells: pa.Array) -> Array:
+def floats(cells: pa.Array) -> Array:
     values: Array = cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
     return values
 

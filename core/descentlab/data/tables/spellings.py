@@ -1,5 +1,6 @@
 """Labels that were typed in more than one letter case: Oslo and oslo, Yes and YES."""
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 
@@ -7,6 +8,9 @@ import numpy as np
 
 from descentlab.data.tables.column import Column
 from descentlab.data.tables.grid import quoted
+
+# One or two letters that are no answer, letters in pairs, or a few with a digit.
+_CODE = re.compile(r"(?!(?:no|ja|s[ií]|ok)$)..?|(?:(.)\1++)+|[a-z]{1,3}\d+")
 
 
 def one_spelling(column: Column) -> Column:
@@ -19,7 +23,7 @@ def one_spelling(column: Column) -> Column:
     for position in np.argsort(-uses, kind="stable"):
         spellings[labels[position].lower()].append(labels[position])
     clashes = [alike for alike in spellings.values() if len(alike) > 1]
-    # Case can carry meaning, as in the genotypes Aa and AaBb.
+    # Case can carry meaning, as in the genotypes Aa and AABB, or the chords CM7 and Cm7.
     if doubtful := [alike for alike in clashes if not all(map(_is_word, alike))]:
         first, second = map(quoted, doubtful[0][:2])
         problem = (
@@ -37,4 +41,4 @@ def one_spelling(column: Column) -> Column:
 
 def _is_word(label: str) -> bool:
     usual = (label.lower(), label.upper(), label.capitalize(), label.title())
-    return label in usual and (len(label) > 2 or label.lower() in ("no", "ja", "si", "sí", "ok"))
+    return label in usual and not _CODE.fullmatch(label.lower())
