@@ -1,18 +1,20 @@
 // Mends how Streamlit goes from page to page. Every page loads it, with or without a player.
 
-// Streamlit leaves several entries in the history for one change of page: it clears the query,
-// changes the path and writes the new link, in any order. As one entry, Back takes a single press.
-const SETTLING_MS = 1000;
+// For one change of page Streamlit may clear the query, change the path and write the new link, in
+// any order, so an address on the way can hold one page's link under another's path. Each thing
+// that the visitor does therefore gets one entry in the history, which later writes replace.
 const push = history.pushState.bind(history);
-let cleared = { path: "", until: 0 };
+let acted = false;
 
-history.pushState = (state, title, url) => {
-  const { pathname, search } = new URL(url, location.href);
-  const samePage = pathname === location.pathname;
-  const leaving = cleared.path === location.pathname && performance.now() < cleared.until;
-  if (leaving || (samePage && !location.search)) return history.replaceState(state, title, url);
-  if (samePage && !search) cleared = { path: pathname, until: performance.now() + SETTLING_MS };
-  push(state, title, url);
+for (const type of ["pointerup", "click", "keydown", "input", "drop"]) {
+  addEventListener(type, () => (acted = true), { capture: true });
+}
+addEventListener("popstate", () => (acted = false));
+
+history.pushState = (...entry) => {
+  if (acted) push(...entry);
+  else history.replaceState(...entry);
+  acted = false;
 };
 
 // On a phone the sidebar holds the pages' links, and would stay open over the new page.
