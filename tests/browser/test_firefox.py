@@ -43,12 +43,13 @@ def on_page(app_url, tmp_path_factory):
         return answer["result"]
 
     def run(path, script):
+        # Firefox logs the fonts and the socket that it cuts off as it leaves the last page.
+        send("browsingContext.navigate", context=tab, url="about:blank", wait="complete")
+        errors.clear()
         send("browsingContext.navigate", context=tab, url=app_url + path, wait="complete")
         whole = f"(async () => {{ {HELPERS} {script} }})()"
         seen = send("script.evaluate", expression=whole, target={"context": tab}, awaitPromise=True)
-        # Leaving a page cancels the fonts that are on their way, which Firefox logs.
-        faults = [error for error in errors if not error.startswith("downloadable font")]
-        assert seen["type"] == "success" and not faults, (seen, faults)
+        assert seen["type"] == "success" and not errors, (seen, errors)
         return seen["result"]["value"]
 
     try:
