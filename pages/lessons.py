@@ -17,7 +17,7 @@ with st.container(key="lesson"):
 with words:
     with st.container(horizontal=True, gap="xsmall"):
         lesson_state.navigation(visit, shelf.lessons)
-        with st.popover("Open", size="small"):
+        with lesson_files.opener("Open"):
             lesson_files.file_or_link(lesson_state.go_to)
     lesson_words.mistakes(shelf.mistakes)
     lesson_words.introduction(visit)

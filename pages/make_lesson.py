@@ -1,10 +1,19 @@
 """For a teacher: turn the current experiment into a lesson, and share it."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from descentlab.errors import InputError
 from ui import lesson_draft, lesson_form, lesson_sharing, state
 from ui.text import show_error
+
+
+def heading(text: str) -> DeltaGenerator:
+    """A column's heading, in a row with room for a button."""
+    row = st.container(horizontal=True, vertical_alignment="center")
+    row.subheader(text, anchor=False)
+    return row
+
 
 draft, experiment = lesson_draft.sync_link(), state.current()
 try:
@@ -16,15 +25,14 @@ except InputError as error:
 
 words, rules, sharing = st.columns(3, gap="medium")
 with words:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader("1. Your words", anchor=False)
+    with heading("1. Your words"):
         lesson_form.opener()
     lesson_form.words(draft)
 with rules:
-    st.subheader("2. The task", anchor=False)
+    heading("2. The task")
     lesson_form.rules(draft, run)
 with sharing:
-    st.subheader("3. Share it", anchor=False)
+    heading("3. Share it")
     lesson_sharing.starting_point(run)
     try:
         lesson_sharing.share(draft.lesson(experiment), run)

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable
+from typing import Literal
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from descentlab.errors import InputError
 from descentlab.lessons.files import pack, read_lesson
@@ -16,6 +18,15 @@ def file_name(*words: str, suffix: str) -> str:
     return ("-".join(re.findall(r"\w+", " ".join(words).lower()))[:100] or "lesson") + suffix
 
 
+def opener(label: str, kind: Literal["secondary", "tertiary"] = "secondary") -> DeltaGenerator:
+    """A pop-up for choosing a lesson. It covers the page, so it closes once one is taken."""
+    return st.popover(label, size="small", type=kind, key="lesson-opener", on_change="rerun")
+
+
+def close_opener() -> None:
+    st.session_state.update({"lesson-opener": False, "lesson-pasted": ""})
+
+
 def file_or_link(take: Callable[[Source], None]) -> None:
     """`take` gets the lesson that is given, and may refuse it with InputError."""
 
@@ -23,6 +34,7 @@ def file_or_link(take: Callable[[Source], None]) -> None:
         if given := st.session_state[key]:
             try:
                 take(read(given))
+                close_opener()
             except InputError as error:
                 name = getattr(given, "name", "The link")
                 st.session_state["lesson-unopened"] = f"{name}: {error}"

@@ -40,7 +40,11 @@ def _bind(name: str, value: Any) -> dict[str, Any]:
 
 
 def opener() -> None:
-    with st.popover("Edit a lesson", size="small", type="tertiary"):
+    def from_shelf() -> None:
+        lesson_draft.start_from(("lesson", st.session_state["draft-source"]))
+        lesson_files.close_opener()
+
+    with lesson_files.opener("Edit a lesson", "tertiary"):
         st.caption("It takes the place of the form and of the Playground's experiment.")
         shelf = load_shelf().lessons
         st.menu_button(
@@ -48,7 +52,7 @@ def opener() -> None:
             shelf,
             key="draft-source",
             format_func=lambda name: literal(shelf[name].title),
-            on_click=lambda: lesson_draft.start_from(("lesson", st.session_state["draft-source"])),
+            on_click=from_shelf,
         )
         lesson_files.file_or_link(lesson_draft.start_from)
 

@@ -123,3 +123,23 @@ def test_a_teacher_makes_a_lesson_that_a_student_solves(visit, tmp_path, capsys)
     row = marked(student, lesson_file, tmp_path, capsys)
     assert (row["status"], row["epochs"], row["settings"]) == ("met", "20.0", "hidden=6")
     assert main(["check", link, row["file"]]) == 0 and ",met," in capsys.readouterr().out
+
+
+def test_the_pop_up_stays_for_a_refusal_and_closes_on_a_lesson(visit, app_url):
+    page = visit("/lessons")
+    page.get_by_role("button", name="Open", exact=True).click()
+    link = page.get_by_role("textbox", name="Or a lesson's link")
+    link.fill("not a link")
+    link.press("Enter")
+    expect(page.get_by_test_id("stPopoverBody").get_by_role("alert")).to_contain_text("The link")
+    link.fill(f"{app_url}/lessons?lesson=outliers")
+    link.press("Enter")
+    page.wait_for_url("**lesson=outliers*")
+    expect(link).to_be_hidden()
+
+    page.get_by_role("link", name="Make a lesson").click()
+    page.get_by_role("button", name="Edit a lesson").click()
+    page.get_by_role("button", name="One of the Lessons").click()
+    page.get_by_role("menuitem", name="An optimiser race").click()
+    expect(page.get_by_role("textbox", name="Title")).to_have_value("An optimiser race")
+    expect(link).to_be_hidden()
