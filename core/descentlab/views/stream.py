@@ -58,12 +58,12 @@ class Stream:
         self.id = Part.of({"runs": [run.experiment.to_fields() for run in runs], "": names}).key
         self.abandoned = False  # set from another thread, to cut a turn short
         self.heavy = any(map(turns.is_heavy, runs))
-        self._pace = turns.Pace()
+        self._pace, self._measuring = turns.Pace(), turns.Pace()
         self._findings: list[dict[str, Any]] = []
 
         self.width = sum(lane.width for lane in self.lanes)
-        self._frame_seconds = sum(lane.seconds_a_frame for lane in self.lanes)
-        affordable = min(_BYTES_A_SECOND / (4 * self.width), 0.25 / self._frame_seconds)
+        self._slowest_frame = sum(lane.seconds_a_frame for lane in self.lanes)
+        affordable = min(_BYTES_A_SECOND / (4 * self.width), 0.25 / self._slowest_frame)
         self.rate = float(np.clip(affordable, 2, _FRAME_RATE))
         self.seconds = float(np.clip(self.timeline.ticks / _FRAME_RATE, *_WATCH_SECONDS))
         self._show = Part.of(
@@ -71,6 +71,11 @@ class Stream:
             | {"knots": self.timeline.knots, "rate": self.rate, "seconds": self.seconds}
             | {"powers": asdict(self.powers)}
         )
+
+    @property
+    def _frame_seconds(self) -> float:
+        """To measure a frame. Too high a guess makes small batches, and each costs the browser."""
+        return min(self._slowest_frame, self._measuring.seconds or inf)
 
     def opening(self, request: Request, speed: Speed, start: int = 0, /, **header: Any) -> bytes:
         """The first batch, sent unasked so that a new run shows without a round trip."""
@@ -151,7 +156,7 @@ class Stream:
                 rows = map(
                     partial(Lane.frames, every=12 if spare else 1), self.lanes, steps, stacks
                 )
-                blocks.append(np.hstack(list(rows)))
+                self._measuring.time(lambda: blocks.append(np.hstack(list(rows))), len(frames))
             known = [*request.records, *[0] * len(self.lanes)]
             # A sampled lane's curve is its frames alone: exact points among them would be spikes.
             records = [
