@@ -25,7 +25,8 @@ window.probe = {
   /** `probe.took` gives the milliseconds from the next `event` until `done()` holds on screen. */
   time(event, done) {
     this.took = new Promise((resolve, reject) => {
-      setTimeout(() => reject(new Error(`no answer to ${event}: ${done}`)), 20000);
+      const state = () => `${document.activeElement.ariaValueText} at ${location.href}`;
+      setTimeout(() => reject(new Error(`no answer to ${event}: ${done}; ${state()}`)), 20000);
       const start = async ({ timeStamp }) => {
         do await refresh();
         while (!done());
