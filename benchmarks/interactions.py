@@ -6,19 +6,10 @@ from time import time
 
 from benchmarks.browsing import chromium, slide, tab
 from descentlab.training.experiment import SETTINGS
-from tests.driver import PLAYER, serving, wait_for_status
+from tests.driver import OTHER_PAGES, PLAYER, PLAYGROUND, serving, wait_for_status
 
 SIZES = {"usual": "samples=400&epochs=200", "ten times": "samples=4000&epochs=200"}
 ROUNDS = 3
-PLAYGROUND = ".st-key-playground [data-epoch]"
-PAGES = {
-    "Lessons": ".st-key-lesson .dl-player[data-epoch]",
-    "Compare": '[data-race="true"] canvas[aria-label]',
-    "Step by step": ".katex",
-    "Your data": "input[type=file]",
-    "Take it home": ".st-key-scripts code",
-    "Make a lesson": "textarea",
-}
 
 
 def timed(page, act, done, event="pointerup"):
@@ -101,7 +92,7 @@ def player(page, turn):
 
 
 def pages(page, turn):
-    for name, selector in PAGES.items():
+    for name, selector in OTHER_PAGES.items():
         link = page.get_by_role("link", name=name, exact=True).first
         yield f"to {name}", timed(page, link.click, appears(selector))
         page.wait_for_timeout(700)

@@ -13,6 +13,16 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 PLAYER = '[data-testid="player"]'
+# What each page shows once it is there.
+PLAYGROUND = ".st-key-playground [data-epoch]"
+OTHER_PAGES = {
+    "Lessons": ".st-key-lesson .dl-player[data-epoch]",
+    "Compare": '[data-race="true"] canvas[aria-label]',
+    "Step by step": ".katex",
+    "Your data": "input[type=file]",
+    "Take it home": ".st-key-scripts code",
+    "Make a lesson": "textarea",
+}
 LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 844}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 fetch = build_opener(ProxyHandler({})).open

@@ -1,17 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.driver import PLAYER, nudge, shown, wait_for_new_run
+from tests.driver import OTHER_PAGES, PLAYER, PLAYGROUND, nudge, shown, wait_for_new_run
 
-PAGES = {
-    "Compare": ".dl-ranks",
-    "Take it home": ".st-key-scripts code",
-    "Lessons": ".st-key-lesson .dl-player[data-epoch]",
-    "Your data": "input[type=file]",
-    "Step by step": ".katex",
-    "Make a lesson": "textarea",
-    "Playground": ".st-key-playground [data-epoch]",
-}
+PAGES = OTHER_PAGES | {"Playground": PLAYGROUND}
 # The orders in which Streamlit writes the address on the way from /compare?old to /?new.
 ORDERS = [
     ["/compare?new", "/?new"],
@@ -27,7 +19,7 @@ def entries(page):
 
 
 @pytest.mark.parametrize("order", ORDERS, ids=" ".join)
-def test_a_change_of_page_is_one_entry_in_any_order_and_at_any_pace(visit, order):
+def test_a_change_of_page_is_one_entry_in_any_order(visit, order):
     page = visit("/your-data")
     page.wait_for_url("**&v=1")
     page.wait_for_selector(PAGES["Your data"], state="attached")
@@ -39,7 +31,7 @@ def test_a_change_of_page_is_one_entry_in_any_order_and_at_any_pace(visit, order
 
 
 def test_back_retraces_every_page_and_then_undoes_a_change(visit):
-    page = visit("/?dataset=linear&samples=40&epochs=5")
+    page = visit("/?dataset=circles&samples=40&epochs=5")
     page.wait_for_selector(f"{PLAYER}[data-epoch]")
     page.wait_for_url("**&v=1")
     opened, old = page.url, shown(page, "run")
