@@ -17,7 +17,7 @@ from starlette.routing import Route
 from streamlit import file_util, net_util
 from threadpoolctl import threadpool_limits
 
-from descentlab.views import assets
+from descentlab.player import assets
 
 PAGES = Path(__file__).with_name("pages")
 BASE = "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/"))])
@@ -36,7 +36,7 @@ class PageName(StringConvertor):
 @cache
 def index_html(with_player: bool) -> str:
     """Streamlit's page, with ui/head.html in place of its title."""
-    head = Template((PAGES / "ui" / "head.html").read_text("utf-8")).render(
+    head = Template((PAGES / "static" / "head.html").read_text("utf-8")).render(
         folder=f"player/{assets.version()}", files=assets.files() if with_player else ()
     )
     index = Path(file_util.get_static_dir(), "index.html").read_text("utf-8")
@@ -60,7 +60,7 @@ async def player_file(request: Request) -> Response:
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     # Before anyone connects: threads that import pandas at the same time can see half of it.
-    for name in ("views.messages", "training.tables", "lessons.checker", "sharing.scripts"):
+    for name in ("live.messages", "experiment.tables", "lessons.checker", "sharing.scripts"):
         import_module(f"descentlab.{name}")
     assets.compressed(assets.PLOTLY)
     bundled_sets = Timer(3, import_module, ["sklearn.datasets"])  # once the first page has loaded
@@ -75,7 +75,7 @@ app = st.App(
     PAGES / "shell.py",
     routes=[
         Route(BASE + "/{page:page}", index),
-        Route(BASE + "/player/{version}/{name}", player_file),
+        Route(BASE + "/player/{version}/{name:path}", player_file),
     ],
     lifespan=lifespan,
 )

@@ -11,11 +11,11 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from descentlab import Experiment, Run
+from descentlab.analysis.one_update import Stepper
+from descentlab.live.replay import replay_html
 from descentlab.sharing.downloads import history_csv, weights_npz
 from descentlab.sharing.links import from_query, to_query
 from descentlab.sharing.scripts import script
-from descentlab.training.one_update import Stepper
-from descentlab.views.replay import replay_html
 
 SAMPLES = (400, 4000)
 COMMANDS = (

@@ -9,8 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
+from descentlab.lessons.catalogue import load_catalogue
 from descentlab.lessons.results import Result, write_result
-from descentlab.lessons.shelf import load_shelf
 
 LESSON = "spiral-challenge"
 SHAPES = ((8, 8, 8), (12, 12), (16, 8), (6, 6, 6, 6), (24,))
@@ -18,7 +18,7 @@ SHAPES = ((8, 8, 8), (12, 12), (16, 8), (6, 6, 6, 6), (24,))
 
 def hand_in(folder: Path, count: int) -> None:
     """Each result uses the whole budget, and no two are alike, so each must be replayed."""
-    lesson = load_shelf().lessons[LESSON]
+    lesson = load_catalogue().lessons[LESSON]
     for number, hidden in enumerate(islice(cycle(SHAPES), count)):
         rate = 0.01 + 0.02 * number / count
         experiment = lesson.experiment.replace(hidden=hidden, optimizer="adam", learning_rate=rate)

@@ -5,7 +5,7 @@ from statistics import median
 from time import time
 
 from benchmarks.browsing import chromium, slide, tab
-from descentlab.training.experiment import SETTINGS
+from descentlab.experiment.experiment import SETTINGS
 from tests.driver import OTHER_PAGES, PLAYER, PLAYGROUND, serving, wait_for_status
 
 SIZES = {"usual": "samples=400&epochs=200", "ten times": "samples=4000&epochs=200"}

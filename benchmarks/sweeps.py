@@ -13,7 +13,7 @@ from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
 from descentlab import Experiment, Run, Sweep
-from descentlab.training.datasets import make_dataset
+from descentlab.experiment.datasets import make_dataset
 
 RATES = np.geomspace(0.001, 1, 64).tolist()
 # 2-8-8-2 on 250 training rows.

@@ -13,7 +13,7 @@ from playwright.sync_api import sync_playwright
 from threadpoolctl import threadpool_limits
 
 from descentlab import Run
-from descentlab.training.predictions import predictions_csv
+from descentlab.analysis.predictions import predictions_csv
 from tests.driver import LAPTOP, PLAYER, launch_chromium, serving
 
 # The usual size, ten times that, and the most rows that are allowed.

@@ -16,8 +16,8 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from descentlab import Experiment
 from descentlab.data.dataset import Dataset
-from descentlab.training.datasets import make_dataset
-from descentlab.training.run import Run
+from descentlab.experiment.datasets import make_dataset
+from descentlab.training.run import TrainingRun
 from descentlab.training.trainer import Trainer
 
 WIDE = {"dataset": "digits", "hidden": (128,), "batch_size": 128, "epochs": 5}
@@ -48,7 +48,7 @@ def wide_rows(rows=6000):
 
 
 def ours(experiment, data):
-    run = Run(experiment, data)
+    run = TrainingRun(experiment, data)
     run.finish()
     assert run.status == "finished" and len(run.records()) == experiment.epochs + 1
 

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from descentlab.errors import InputError
-from ui import compare_controls, compare_state
-from ui.compare_race import show_race
-from ui.compare_sweep import show_sweep
+from ui.compare import compare_controls, compare_state
+from ui.compare.compare_race import show_race
+from ui.compare.compare_sweep import show_sweep
 
 comparison = compare_state.sync_link()
 

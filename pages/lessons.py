@@ -4,22 +4,22 @@ from pathlib import Path
 
 import streamlit as st
 
-from descentlab.lessons.shelf import load_shelf
-from ui import lesson_files, lesson_run, lesson_state, lesson_words
+from descentlab.lessons.catalogue import load_catalogue
+from ui.lessons import lesson_files, lesson_run, lesson_state, lesson_words
 
-st.html(Path(__file__).parent / "ui" / "lesson.css")
-shelf = load_shelf()
-visit = lesson_state.sync_link(shelf.lessons)
+st.html(Path(__file__).parent / "static" / "lesson.css")
+catalogue = load_catalogue()
+visit = lesson_state.sync_link(catalogue.lessons)
 
 with st.container(key="lesson"):
     words, stage, after = (st.container(key=f"lesson-{n}") for n in ("words", "stage", "after"))
 
 with words:
     with st.container(horizontal=True, gap="xsmall"):
-        lesson_state.navigation(visit, shelf.lessons)
+        lesson_state.navigation(visit, catalogue.lessons)
         with lesson_files.opener("Open"):
             lesson_files.file_or_link(lesson_state.go_to)
-    lesson_words.mistakes(shelf.mistakes)
+    lesson_words.mistakes(catalogue.mistakes)
     lesson_words.introduction(visit)
 
 with stage:

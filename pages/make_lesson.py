@@ -4,7 +4,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from descentlab.errors import InputError
-from ui import lesson_draft, lesson_form, lesson_sharing, state
+from ui import state
+from ui.make_lesson import lesson_draft, lesson_form, lesson_sharing
 from ui.text import show_error
 
 

@@ -3,11 +3,12 @@
 import streamlit as st
 
 from descentlab.errors import InputError
-from descentlab.training import editing
-from descentlab.training.presets import PRESETS, preset
-from ui import classroom, compare_state, state
+from descentlab.experiment import editing
+from descentlab.experiment.presets import PRESETS, preset
+from ui import classroom, state
+from ui.compare import compare_state
 from ui.controls import Controls
-from ui.player import ALL_POWERS, player
+from ui.player import ALL_PERMISSIONS, player
 
 experiment = compare_state.sync_link_with_pins()
 controls = Controls(experiment, state.set_current)
@@ -17,7 +18,7 @@ try:
     showing = player(
         experiment,
         key="playground",
-        powers=ALL_POWERS,
+        permissions=ALL_PERMISSIONS,
         on_edit=state.set_current,
         on_pause=state.set_paused_step,
     )

@@ -17,17 +17,17 @@ PAGES = {
     "make_lesson.py": ("Make a lesson", "make-a-lesson"),
 }
 
-st.set_page_config("Descent Lab", HERE / "ui" / "icon.svg", layout="wide")
+st.set_page_config("Descent Lab", HERE / "static" / "icon.svg", layout="wide")
 pages = [
     st.Page(HERE / file, title=title, url_path=path or None, default=not path)
     for file, (title, path) in PAGES.items()
 ]
 page = st.navigation(pages, position="top")
 state.enter(page.url_path)
-st.html(HERE / "ui" / "page.css")
-st.html(HERE / "ui" / "contrast.css")
+st.html(HERE / "static" / "page.css")
+st.html(HERE / "static" / "contrast.css")
 if state.presenting():
-    st.html(HERE / "ui" / "present.css")
+    st.html(HERE / "static" / "present.css")
     st.button(
         "Stop presenting", key="stop-presenting", on_click=state.set_presenting, args=(False,)
     )

@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from descentlab.errors import InputError
-from descentlab.views.stepping.stages import stage
+from descentlab.figures.stepping.stages import stage
 from ui import state, stepping
 from ui.source import show_python
 
@@ -16,7 +16,7 @@ try:
 except InputError as error:
     state.refuse_link(error)
 
-st.html(Path(__file__).with_name("ui") / "stepping.css")
+st.html(Path(__file__).with_name("static") / "stepping.css")
 stepping.controls(place)
 state.sync_link(stepping.place_in_link(place))
 update = stepping.replay_to(place)

@@ -3,8 +3,9 @@
 import streamlit as st
 
 from descentlab.errors import InputError
-from ui import state, table_columns, table_results, table_source, table_state
+from ui import state
 from ui.text import literal, show_error
+from ui.your_data import table_columns, table_results, table_source, table_state
 
 state.sync_link()
 table_state.follow_experiment()

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from descentlab.data.catalogue import DATASETS
 from descentlab.data.features import features_for
-from descentlab.training.experiment import SETTINGS, bounds
+from descentlab.experiment.experiment import SETTINGS, bounds
 
 
 def within(name):

@@ -10,7 +10,7 @@ import pytest
 
 from descentlab.cli import main
 from descentlab.data.catalogue import DATASETS
-from descentlab.training.experiment import SETTINGS, expectation
+from descentlab.experiment.experiment import SETTINGS, expectation
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -7,14 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from descentlab import InputError, Run
+from descentlab.experiment import editing
+from descentlab.experiment.experiment import SETTINGS, parse
+from descentlab.figures.scene import ViewOptions
+from descentlab.live.stream import Request, Stream
 from descentlab.sharing.files import read_experiment, write_experiment
 from descentlab.sharing.links import from_query, to_query
-from descentlab.training import editing
-from descentlab.training.experiment import SETTINGS, parse
-from descentlab.views.scene import Look
-from descentlab.views.stream import Request, Stream
 from tests import strategies
-from tests.views.batches import read_batch
+from tests.live.batches import read_batch
 
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8),
@@ -53,7 +53,7 @@ def test_an_experiment_trains_or_diverges_and_every_view_of_it_can_be_sent(field
 
     stream = Stream([Run(run.experiment)])
     for view in stream.scene.views:
-        request = Request(start=run.plan.steps, count=1, look=Look(view=view, truth=True))
+        request = Request(start=run.plan.steps, count=1, look=ViewOptions(view=view, truth=True))
         data = stream.answer(request.model_copy(update={"flowing": False}), seconds=60)
         header, frames = read_batch(data, stream.width)
         assert header["end"]["status"] == result["status"]

@@ -4,21 +4,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from descentlab.compare.sweep import Sweep
     from descentlab.errors import InputError
-    from descentlab.notebook import Run
-    from descentlab.training.experiment import Experiment
-    from descentlab.training.presets import preset
-    from descentlab.training.sweep import Sweep
+    from descentlab.experiment.experiment import Experiment
+    from descentlab.experiment.presets import preset
+    from descentlab.library import Run
 
 __all__ = ["Experiment", "InputError", "Run", "Sweep", "preset"]
 
 # Imported on first use, so that `descentlab --help` does not wait for NumPy.
 _HOMES = {
-    "Experiment": "training.experiment",
+    "Experiment": "experiment.experiment",
     "InputError": "errors",
-    "Run": "notebook",
-    "Sweep": "training.sweep",
-    "preset": "training.presets",
+    "Run": "library",
+    "Sweep": "compare.sweep",
+    "preset": "experiment.presets",
 }
 
 

@@ -10,11 +10,11 @@ import streamlit as st
 
 from descentlab.data.features import features_for
 from descentlab.errors import InputError
-from descentlab.training import editing, fitting
-from descentlab.training.datasets import source_rows
-from descentlab.training.experiment import SETTINGS, Experiment
-from descentlab.training.plan import Plan
-from descentlab.training.settings import as_text
+from descentlab.experiment import defaults, editing
+from descentlab.experiment.datasets import source_rows
+from descentlab.experiment.experiment import SETTINGS, Experiment
+from descentlab.experiment.plan import Plan
+from descentlab.experiment.settings import as_text
 from ui import state, widgets
 from ui.text import literal, show_error
 
@@ -39,7 +39,7 @@ def _suited(old: Experiment, edited: Experiment) -> Experiment:
         raise InputError(f"epochs must be at least {done:,}, where the run was continued")
     if edited.dataset != "table":
         return edited
-    from descentlab.training.tables import resuited  # pandas is slow to import
+    from descentlab.experiment.tables import resuited  # pandas is slow to import
 
     return resuited(old, edited, dataset)
 
@@ -139,7 +139,7 @@ class Controls:
     def _choice(self, name: str, value: str, label: str = "", **binding: Any) -> None:
         setting = SETTINGS[name]
         choices = setting.choices or {}
-        offered = fitting.options(self._now, name) if name in ("model", "loss") else list(choices)
+        offered = defaults.options(self._now, name) if name in ("model", "loss") else list(choices)
         bound = self._bind(name, value, **binding)
         if name == "dataset":
             bound["help"] += " " + self._now.entry.about

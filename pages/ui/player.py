@@ -11,20 +11,20 @@ from typing import Any
 import streamlit as st
 
 from descentlab.errors import InputError
+from descentlab.experiment import editing
+from descentlab.experiment.experiment import Experiment
+from descentlab.experiment.settings import as_text, shown
+from descentlab.figures.scene import VIEWS, Permissions, ViewOptions
+from descentlab.live.messages import Message
+from descentlab.live.stream import Speed, Stream
+from descentlab.player import assets
 from descentlab.sharing.links import read_speed
-from descentlab.training import editing
-from descentlab.training.experiment import Experiment
-from descentlab.training.run import Run
-from descentlab.training.settings import as_text, shown
-from descentlab.views import assets
-from descentlab.views.messages import Message
-from descentlab.views.scene import VIEWS, Look, Powers
-from descentlab.views.stream import Speed, Stream
+from descentlab.training.run import TrainingRun
 from ui import state
 from ui.fragments import polled
 from ui.text import literal
 
-ALL_POWERS = Powers(points=True, weights=True, layers=True, settings=True)
+ALL_PERMISSIONS = Permissions(points=True, weights=True, layers=True, settings=True)
 _HEAD_START = 0.03  # seconds
 
 
@@ -37,7 +37,7 @@ class Showing:
     names: list[str]
     stream: Stream
     speed: Speed
-    look: Look
+    look: ViewOptions
     opening: dict[str, Any]  # for the header of the first batch
     visit: str  # new with each link opened, whose speed and view the browser must then take
     ended: bool = False  # the viewer has seen the end, so `runs` are finished or diverged
@@ -47,14 +47,20 @@ class Showing:
     hold: bool = False  # the next run opens paused, for more to be changed
 
     @property
-    def runs(self) -> Sequence[Run]:
+    def runs(self) -> Sequence[TrainingRun]:
         return self.stream.runs
 
 
 @cache
 def loader(module: str = "mount.js") -> str:
     """A component's script, which hands its data to what one of the player's modules mounts."""
-    script = Path(__file__).with_name("loader.js").read_text("utf-8").partition("\n")[2]
+    script = (
+        Path(__file__)
+        .parents[1]
+        .joinpath("static", "loader.js")
+        .read_text("utf-8")
+        .partition("\n")[2]
+    )
     return script.replace("MOUNT", f"player/{assets.version()}/{module}")
 
 
@@ -66,7 +72,7 @@ def player(
     view: str = "overview",
     paused: bool = False,
     reveal: bool = False,
-    powers: Powers | None = None,
+    permissions: Permissions | None = None,
     on_edit: Callable[[Experiment], None] | None = None,
     on_pause: Callable[[int], None] | None = None,
     rerun_at_end: bool = False,
@@ -80,7 +86,7 @@ def player(
     The address bar's `speed`, `view` and `truth` are the player's.
     """
     wanted = [experiments] if isinstance(experiments, Experiment) else list(experiments)
-    showing = _showing(key, wanted, list(names), view, paused, powers or Powers())
+    showing = _showing(key, wanted, list(names), view, paused, permissions or Permissions())
     showing.opening["reveal"] = reveal
     component = st.components.v2.component("player", js=loader(), isolate_styles=False)
 
@@ -114,14 +120,19 @@ def _message(key: str) -> Message:
 
 
 def _showing(
-    key: str, wanted: list[Experiment], names: list[str], view: str, paused: bool, powers: Powers
+    key: str,
+    wanted: list[Experiment],
+    names: list[str],
+    view: str,
+    paused: bool,
+    permissions: Permissions,
 ) -> Showing:
     old: Showing | None = st.session_state.get("showing")
     old = old if old and old.key == key and not state.link_changed() else None
-    if old and (old.experiments, old.names, old.stream.powers) == (wanted, names, powers):
+    if old and (old.experiments, old.names, old.stream.permissions) == (wanted, names, permissions):
         return old
     speed, look = (old.speed, old.look) if old else _from_link(view)
-    runs = [Run(experiment, state.dataset(experiment)) for experiment in wanted]
+    runs = [TrainingRun(experiment, state.dataset(experiment)) for experiment in wanted]
     opening: dict[str, Any] = {"paused": paused}
     if old:
         old.stream.abandoned = True
@@ -133,18 +144,20 @@ def _showing(
                 "branch": {"from": old.stream.id, "tick": step},
             }
     visit = old.visit if old else token_hex(3)
-    showing = Showing(key, wanted, names, Stream(runs, names, powers), speed, look, opening, visit)
+    showing = Showing(
+        key, wanted, names, Stream(runs, names, permissions), speed, look, opening, visit
+    )
     # A browser that outlived the server sends its old clicks again; they are in the link already.
     showing.acted = old.acted if old else [action.id for action in _message(key).actions]
     st.session_state["showing"] = showing
     return showing
 
 
-def _from_link(view: str) -> tuple[Speed, Look]:
+def _from_link(view: str) -> tuple[Speed, ViewOptions]:
     query = state.link()
     if (view := query.get("view", view)) not in VIEWS:
         raise InputError(f"view must be one of {', '.join(VIEWS)} (got {shown(view)})")
-    look = Look(view=view, truth=query.get("truth", "0") not in ("0", "false"))
+    look = ViewOptions(view=view, truth=query.get("truth", "0") not in ("0", "false"))
     return read_speed(query["speed"]) if "speed" in query else "auto", look
 
 
@@ -156,8 +169,10 @@ def _act(showing: Showing, message: Message, on_edit: Callable[[Experiment], Non
             showing.acted = [*showing.acted[-30:], action.id]
             showing.hold = action.kind in ("weight", "continue")
             try:
-                edited = action.apply(experiment, state.dataset(experiment), showing.stream.powers)
-                Run(edited, state.dataset(edited))
+                edited = action.apply(
+                    experiment, state.dataset(experiment), showing.stream.permissions
+                )
+                TrainingRun(edited, state.dataset(edited))
                 experiment = edited
             except InputError as error:
                 st.toast(literal(str(error)))

@@ -7,10 +7,10 @@ import streamlit as st
 
 from descentlab.data.dataset import Dataset
 from descentlab.errors import InputError
+from descentlab.experiment.experiment import Experiment
+from descentlab.live.replay import replay_html
 from descentlab.sharing import downloads, files
-from descentlab.training.experiment import Experiment
-from descentlab.training.run import Run
-from descentlab.views.replay import replay_html
+from descentlab.training.run import TrainingRun
 from ui import state
 from ui.text import show_error
 
@@ -45,7 +45,7 @@ def _open() -> None:
         try:
             experiment = files.read_experiment(file.getvalue())
             if not state.needs_table(experiment):
-                Run(experiment, state.dataset(experiment))  # refuses what cannot be trained
+                TrainingRun(experiment, state.dataset(experiment))  # refuses what cannot be trained
         except InputError as error:
             st.session_state["saved_experiment_error"] = str(error)
         else:
@@ -69,7 +69,7 @@ def result_buttons(experiment: Experiment, dataset: Dataset) -> None:
     )
     download(
         "Replay",
-        lambda: replay_html(Run(experiment, dataset)),
+        lambda: replay_html(TrainingRun(experiment, dataset)),
         f"{name}-replay.html",
         "One HTML file that plays the run offline, for slides.",
     )

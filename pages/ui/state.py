@@ -8,9 +8,9 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from descentlab.data.dataset import Dataset
 from descentlab.errors import InputError
+from descentlab.experiment.datasets import data_key, make_dataset
+from descentlab.experiment.experiment import Experiment
 from descentlab.sharing import links
-from descentlab.training.datasets import data_key, make_dataset
-from descentlab.training.experiment import Experiment
 from descentlab.training.trainer import check_batch_fits
 from ui.text import literal, show_error
 

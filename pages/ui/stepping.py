@@ -6,11 +6,11 @@ from time import monotonic
 
 import streamlit as st
 
+from descentlab.analysis.one_update import Stepper, Update
 from descentlab.errors import InputError
-from descentlab.training.experiment import Experiment
-from descentlab.training.one_update import Stepper, Update
-from descentlab.training.settings import shown
-from descentlab.views.stepping.stages import move, stage_names
+from descentlab.experiment.experiment import Experiment
+from descentlab.experiment.settings import shown
+from descentlab.figures.stepping.stages import move, stage_names
 from ui import state
 
 _PATIENCE = 0.2  # seconds before a progress bar appears, and between its changes

@@ -8,8 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from descentlab import Experiment, Run
+from descentlab.figures.plane import extent
 from descentlab.sharing.links import from_query
-from descentlab.views.plane import extent
 from tests.driver import PHONE, PLAYER, choose, nudge, shown, wait_for_new_run, wait_for_status
 
 
@@ -248,7 +248,7 @@ def test_a_png_holds_the_canvas_marks(visit, tmp_path):
 
 
 def test_a_replay_file_plays_offline(visit, tmp_path):
-    from descentlab.views.replay import replay_html
+    from descentlab.live.replay import replay_html
 
     experiment = Experiment(dataset="xor", epochs=30)
     file = tmp_path / "run.html"

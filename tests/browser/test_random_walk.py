@@ -8,8 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from descentlab import Run
+from descentlab.live.stream import Stream
 from descentlab.sharing.links import from_query
-from descentlab.views.stream import Stream
 from tests.driver import PLAYER, choose, nudge, shown
 
 DATASETS = ("Moons", "XOR", "Blobs", "Curve", "Linear, known weights", "Iris")

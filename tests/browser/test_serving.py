@@ -139,7 +139,7 @@ def test_a_wheel_runs_from_any_folder(visit, tmp_path):
 def test_the_player_outlives_a_first_batch_that_a_second_overtakes(visit):
     """Streamlit cleans up after a call that was still loading when the next batch came."""
     page = visit("/your-data")
-    loader = (Path(__file__).parents[2] / "pages/ui/loader.js").read_text()
+    loader = (Path(__file__).parents[2] / "pages/static/loader.js").read_text()
     counts = page.evaluate(
         """async (source) => {
           const type = "text/javascript";

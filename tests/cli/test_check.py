@@ -6,13 +6,13 @@ import shutil
 import pytest
 
 from descentlab.cli import main
+from descentlab.lessons.catalogue import BUILT_IN, FOLDER_VARIABLE, load_catalogue
 from descentlab.lessons.results import Result, write_result
-from descentlab.lessons.shelf import BUILT_IN, FOLDER_VARIABLE, load_shelf
 
 
 @pytest.fixture
 def homework(tmp_path):
-    lesson = load_shelf().lessons["outliers"]
+    lesson = load_catalogue().lessons["outliers"]
     folder = tmp_path / "homework"
     (folder / "late").mkdir(parents=True)
     for name, fields, prediction in (
@@ -88,7 +88,7 @@ def test_serve_hands_the_folder_to_the_app(own_lessons, monkeypatch):
     offered = []
     monkeypatch.setattr(os, "environ", dict(os.environ))
     monkeypatch.setattr(
-        "streamlit.web.cli.main", lambda *_, **__: offered.extend(load_shelf().lessons)
+        "streamlit.web.cli.main", lambda *_, **__: offered.extend(load_catalogue().lessons)
     )
     assert main(["serve", "--port", "0", "--lessons", str(own_lessons)]) == 0
     assert os.environ[FOLDER_VARIABLE] == str(own_lessons) and offered[0] == "week-1"

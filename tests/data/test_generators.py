@@ -6,7 +6,7 @@ from sklearn.ensemble import RandomForestClassifier
 from descentlab import Experiment, Run
 from descentlab.data.catalogue import DATASETS
 from descentlab.data.dataset import split_rows
-from descentlab.training.datasets import make_dataset
+from descentlab.experiment.datasets import make_dataset
 
 
 def data(**fields):

@@ -5,14 +5,14 @@ from functools import cache
 import numpy as np
 import pytest
 
+from descentlab.analysis.baselines import curvature, largest_stable_rate
+from descentlab.experiment.presets import preset
+from descentlab.lessons.catalogue import BUILT_IN, load_catalogue
 from descentlab.lessons.goals import MEASURES, judge
 from descentlab.lessons.rules import attempt, check_rules
-from descentlab.lessons.shelf import BUILT_IN, load_shelf
-from descentlab.training.baselines import curvature, largest_stable_rate
-from descentlab.training.presets import preset
-from descentlab.training.run import COLUMNS, Run
+from descentlab.training.run import COLUMNS, TrainingRun
 
-LESSONS = load_shelf(BUILT_IN).lessons
+LESSONS = load_catalogue(BUILT_IN).lessons
 UNIT_1 = [[0, 0, 0, 1], [0, 0, 1, -1], [1, 0, 2, 2], [1, 1, 0, 2]]
 UNIT_2 = [[0, 1, 0, -1], [0, 1, 1, 1], [1, 1, 1, 2]]
 SOLUTIONS = {
@@ -38,7 +38,7 @@ COUNTS = ("updates", "hidden_units", "features", "zero_weights")
 
 @cache
 def trained(experiment):
-    run = Run(experiment)
+    run = TrainingRun(experiment)
     run.finish()
     return run
 
@@ -65,7 +65,7 @@ def answer(name):
 
 
 def test_all_sixteen_load_in_order_and_are_whole():
-    assert load_shelf(BUILT_IN).mistakes == []
+    assert load_catalogue(BUILT_IN).mistakes == []
     assert list(LESSONS) == list(SOLUTIONS)
     for lesson in LESSONS.values():
         assert lesson.text and lesson.question and lesson.explanation and lesson.controls

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from descentlab.experiment.experiment import SETTINGS
 from descentlab.lessons.checker import check_result, write_rows
 from descentlab.lessons.results import Result, write_result
 from descentlab.lessons.rules import attempt
 from descentlab.lessons.timing import add_in_a_loop
-from descentlab.training.experiment import SETTINGS
-from descentlab.training.run import Run
+from descentlab.training.run import TrainingRun
 from descentlab.training.trainer import Trainer
 
 
@@ -29,7 +29,7 @@ def midway(**fields):
 
 def test_the_numbers_come_from_a_replay(make_lesson):
     lesson = make_lesson()
-    run = Run(lesson.experiment.replace(learning_rate=0.5))
+    run = TrainingRun(lesson.experiment.replace(learning_rate=0.5))
     run.finish()
     rows = run.dataset.train
     right = run.outputs(run.dataset.inputs[rows]).argmax(axis=1) == run.dataset.targets[rows]

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from descentlab.data.catalogue import DATASETS
 from descentlab.errors import InputError
+from descentlab.lessons.catalogue import BUILT_IN, FOLDER_VARIABLE, load_catalogue
 from descentlab.lessons.files import pack, read_lesson, unpack, write_lesson
-from descentlab.lessons.shelf import BUILT_IN, FOLDER_VARIABLE, load_shelf
 
 LESSON = """\
 format = "descentlab-lesson"
@@ -87,15 +87,15 @@ def test_plain_code_blocks_are_welcome(make_lesson):
     assert make_lesson(text=text).text == text
 
 
-@pytest.mark.parametrize("name", load_shelf(BUILT_IN).lessons)
+@pytest.mark.parametrize("name", load_catalogue(BUILT_IN).lessons)
 def test_a_lesson_survives_its_file_and_a_short_link(name):
-    lesson = load_shelf(BUILT_IN).lessons[name]
+    lesson = load_catalogue(BUILT_IN).lessons[name]
     assert read_lesson(write_lesson(lesson).encode()) == lesson == unpack(pack(lesson))
     assert len(pack(lesson)) < 1800
 
 
 def test_a_saved_lesson_outlives_a_change_of_defaults(monkeypatch):
-    lesson = load_shelf(BUILT_IN).lessons["features-against-layers"]
+    lesson = load_catalogue(BUILT_IN).lessons["features-against-layers"]
     saved, rivals = write_lesson(lesson), lesson.rivals
     for name, value in {"noise": 0.9, "batch_size": 3, "activation": "relu"}.items():
         monkeypatch.setitem(DATASETS["circles"].defaults, name, value)
@@ -149,7 +149,7 @@ def test_a_folder_comes_first_and_one_mistake_spoils_no_other_lesson(tmp_path, m
     for name, text in files.items():
         (tmp_path / name).write_text(text, "utf-8")
     monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
-    lessons, mistakes = load_shelf()
+    lessons, mistakes = load_catalogue()
     assert list(lessons)[:4] == ["early", "late", "capacity", "linear-regression"]
     assert len(lessons) == 18 and lessons["capacity"].title == "Größe"
     assert mistakes == [
@@ -159,5 +159,5 @@ def test_a_folder_comes_first_and_one_mistake_spoils_no_other_lesson(tmp_path, m
 
 
 def test_a_folder_that_has_gone_leaves_the_built_in_lessons(tmp_path):
-    lessons, mistakes = load_shelf(tmp_path / "gone")
+    lessons, mistakes = load_catalogue(tmp_path / "gone")
     assert len(lessons) == 16 and mistakes[0].startswith("gone: the folder cannot be read")

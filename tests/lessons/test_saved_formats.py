@@ -5,11 +5,11 @@ from urllib.parse import parse_qs, parse_qsl, urlsplit
 
 import pytest
 
+from descentlab.lessons.catalogue import BUILT_IN, load_catalogue
 from descentlab.lessons.checker import check_result
 from descentlab.lessons.drafts import Draft
 from descentlab.lessons.files import read_lesson, unpack
 from descentlab.lessons.goals import MEASURES
-from descentlab.lessons.shelf import BUILT_IN, load_shelf
 from descentlab.sharing.links import from_query
 
 SAVED = Path(__file__).parents[1] / "fixtures" / "v1"
@@ -42,4 +42,4 @@ def test_the_lesson_in_the_manual_loads():
     manual = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text("utf-8")
     example = manual.split("```toml\n")[1].split("```")[0]
     assert read_lesson(example.encode()).rivals[0][1].hidden == (8,)
-    assert all(f"`{name}`" in manual for name in (*load_shelf(BUILT_IN).lessons, *MEASURES))
+    assert all(f"`{name}`" in manual for name in (*load_catalogue(BUILT_IN).lessons, *MEASURES))

@@ -1,8 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from descentlab.experiment import editing
 from descentlab.lessons.visits import begin
-from descentlab.training import editing
 
 SOURCE = ("lesson", "rates")
 

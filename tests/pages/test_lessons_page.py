@@ -5,13 +5,13 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from descentlab.experiment.experiment import Experiment
+from descentlab.lessons.catalogue import BUILT_IN, FOLDER_VARIABLE, load_catalogue
 from descentlab.lessons.files import pack, squeeze, unpack
-from descentlab.lessons.shelf import BUILT_IN, FOLDER_VARIABLE, load_shelf
 from descentlab.sharing.classroom import JOIN_VARIABLE
-from descentlab.training.experiment import Experiment
 
 SHELL = Path(__file__).parents[2] / "pages" / "shell.py"
-LESSONS = load_shelf(BUILT_IN).lessons
+LESSONS = load_catalogue(BUILT_IN).lessons
 
 
 def opened(page="lessons.py", **query):

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from descentlab import Experiment, InputError, Sweep
+from descentlab.compare.comparison import READY_RACES, READY_SWEEPS, Comparison, usual
 from descentlab.data.catalogue import DATASETS
 from descentlab.sharing.comparison_links import from_query, to_query
-from descentlab.training.comparison import READY_RACES, READY_SWEEPS, Comparison, usual
 
 SAVED = Path(__file__).parents[1] / "fixtures" / "v1" / "compare-links.txt"
 

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from sklearn.metrics import accuracy_score, log_loss, mean_squared_error, r2_score
 
 from descentlab import Experiment, InputError, Run, preset
+from descentlab.analysis.baselines import largest_stable_rate
 from descentlab.model.optimizers import OPTIMIZERS
 from descentlab.model.schedules import SCHEDULES
-from descentlab.training.baselines import largest_stable_rate
 
 quick = settings(max_examples=60, derandomize=True, deadline=None)
 

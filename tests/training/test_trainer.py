@@ -5,9 +5,9 @@ import pytest
 from sklearn.linear_model import ElasticNet, Lasso, LogisticRegression, Ridge
 
 from descentlab import Experiment, InputError, Run
+from descentlab.experiment.datasets import make_dataset
 from descentlab.model.optimizers import OPTIMIZERS
 from descentlab.model.schedules import SCHEDULES
-from descentlab.training.datasets import make_dataset
 from descentlab.training.trainer import Trainer
 
 SPARSE = {

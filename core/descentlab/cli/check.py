@@ -11,11 +11,11 @@ from tqdm import tqdm
 from descentlab.cli import lessons
 from descentlab.cli.experiment_flags import read_file
 from descentlab.errors import InputError
+from descentlab.experiment.settings import shown
+from descentlab.lessons.catalogue import load_lesson
 from descentlab.lessons.checker import Row, check_result, write_rows
 from descentlab.lessons.lesson import Lesson
-from descentlab.lessons.shelf import load_lesson
 from descentlab.lessons.visits import begin, source_of_link
-from descentlab.training.settings import shown
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -52,11 +52,11 @@ def run(options: argparse.Namespace) -> None:
 
 def _lesson(options: argparse.Namespace) -> Lesson:
     if options.lesson.startswith(("http://", "https://")):
-        return begin(source_of_link(options.lesson), lessons.shelf_from(options).lessons).lesson
+        return begin(source_of_link(options.lesson), lessons.catalogue_from(options).lessons).lesson
     path = Path(options.lesson)
     if path.is_file() or path.suffix.lower() == ".toml":
         return load_lesson(path)
-    if lesson := lessons.shelf_from(options).lessons.get(options.lesson):
+    if lesson := lessons.catalogue_from(options).lessons.get(options.lesson):
         return lesson
     raise InputError(f"there is no lesson {shown(options.lesson)}: `descentlab lessons` lists them")
 

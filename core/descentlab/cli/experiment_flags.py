@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from descentlab.data.tables.reference import Reading, parse_reading
 from descentlab.errors import InputError
+from descentlab.experiment.experiment import SETTINGS, Experiment, expectation, parse
+from descentlab.experiment.presets import PRESETS, preset
 from descentlab.sharing.files import MAX_BYTES, experiment_fields
-from descentlab.training.experiment import SETTINGS, Experiment, expectation, parse
-from descentlab.training.presets import PRESETS, preset
 
 if TYPE_CHECKING:
     from descentlab.data.tables.table import Table
@@ -101,7 +101,7 @@ def _on_table(
         read_saved_table,
         read_table,
     )
-    from descentlab.training.tables import table_experiment
+    from descentlab.experiment.tables import table_experiment
 
     saved = parse(fields) if fields.get("table") else None
     if saved and saved.table:

@@ -9,11 +9,11 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
+from descentlab.analysis.report import report
 from descentlab.cli.experiment_flags import add_experiment_flags, experiment_from
-from descentlab.training.datasets import make_dataset
-from descentlab.training.presets import matching_preset
-from descentlab.training.report import report
-from descentlab.training.run import Run
+from descentlab.experiment.datasets import make_dataset
+from descentlab.experiment.presets import matching_preset
+from descentlab.training.run import TrainingRun
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,14 +24,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     experiment, table = experiment_from(options)
     with threadpool_limits(1):  # as in the app, so that both give the same digits
-        training = Run(experiment, make_dataset(experiment, table))
+        training = TrainingRun(experiment, make_dataset(experiment, table))
         _finish(training)
         result = report(training)
     sys.stderr.writelines(f"note: {note}\n" for note in (table.notes if table else ()))
     print(json.dumps(result, allow_nan=False) if options.json else _summary(training, result))
 
 
-def _finish(training: Run) -> None:
+def _finish(training: TrainingRun) -> None:
     """A bar appears on a terminal once the run has taken a second."""
     chunk = 1
     with tqdm(
@@ -45,7 +45,7 @@ def _finish(training: Run) -> None:
                 chunk *= 2
 
 
-def _summary(training: Run, result: dict[str, Any]) -> str:
+def _summary(training: TrainingRun, result: dict[str, Any]) -> str:
     experiment, rows, history = training.experiment, result["rows"], result["history"]
     shape = "-".join(map(str, training.network.sizes))
     lines = [f"{experiment.model} {shape} on {experiment.dataset}: {rows['used']:,} rows"]

@@ -1,8 +1,8 @@
 """How much training a lesson allows, settled before any of it is done."""
 
 from descentlab.errors import InputError
-from descentlab.training.datasets import make_dataset
-from descentlab.training.experiment import Experiment
+from descentlab.experiment.datasets import make_dataset
+from descentlab.experiment.experiment import Experiment
 from descentlab.training.trainer import Trainer
 
 # Whatever a lesson leaves free, one handed-in file must not hold up the checking of the rest.

@@ -8,21 +8,21 @@ from typing import Any, TextIO
 
 from descentlab.data.spreadsheets import defused
 from descentlab.errors import InputError
+from descentlab.experiment.experiment import Experiment
+from descentlab.experiment.settings import as_text, shown
 from descentlab.lessons.goals import Goal, Verdict, judge
 from descentlab.lessons.lesson import Lesson
 from descentlab.lessons.results import read_result, read_signature
 from descentlab.lessons.rules import check_rules
 from descentlab.training import turns
-from descentlab.training.experiment import Experiment
-from descentlab.training.run import Run
-from descentlab.training.settings import as_text, shown
+from descentlab.training.run import TrainingRun
 
 Row = dict[str, Any]
 
 
 @lru_cache(1024)  # a class hands in the same few answers many times
 def replay(goals: tuple[Goal, ...], experiment: Experiment) -> Verdict:
-    run = Run(experiment)
+    run = TrainingRun(experiment)
     turns.finish(run)
     return judge(goals, run)
 

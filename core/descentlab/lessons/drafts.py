@@ -5,11 +5,11 @@ from typing import Any, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from descentlab.errors import InputError
+from descentlab.experiment.experiment import Experiment
 from descentlab.lessons.files import squeeze, unsqueeze
 from descentlab.lessons.goals import Goal
 from descentlab.lessons.lesson import Controls, Lesson, Rival, View
 from descentlab.lessons.mistakes import validated
-from descentlab.training.experiment import Experiment
 
 
 class Draft(BaseModel):

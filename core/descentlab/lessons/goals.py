@@ -6,14 +6,14 @@ from typing import NamedTuple, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, field_validator, model_validator
 
-from descentlab.training.baselines import centre, true_weights
-from descentlab.training.run import Run
-from descentlab.training.settings import shown
+from descentlab.analysis.baselines import centre, true_weights
+from descentlab.experiment.settings import shown
+from descentlab.training.run import TrainingRun
 
 
 class Measure(NamedTuple):
     label: str
-    of: Callable[[Run], float | None]  # None: this run has no such thing
+    of: Callable[[TrainingRun], float | None]  # None: this run has no such thing
     style: str = ".4g"
     needs: str = ""
 
@@ -22,18 +22,18 @@ class Measure(NamedTuple):
         return self.style.endswith("%")
 
 
-def _metric(name: str) -> Callable[[Run], float | None]:
+def _metric(name: str) -> Callable[[TrainingRun], float | None]:
     return lambda run: run.metrics.get(name)
 
 
-def _weight_error(run: Run) -> float | None:
+def _weight_error(run: TrainingRun) -> float | None:
     truth = true_weights(run.dataset)
     if truth is None or run.experiment.hidden:
         return None
     return float(np.abs(centre(run.dataset.in_own_units(run.weights[0])) - truth).max())
 
 
-def _zero_weights(run: Run) -> float:
+def _zero_weights(run: TrainingRun) -> float:
     return int(np.sum((run.parameters == 0) & (run.network.is_weight == 1)))
 
 
@@ -121,14 +121,14 @@ class Verdict(NamedTuple):
         )
 
 
-def equal_to(run: Run, measure: str) -> Goal:
+def equal_to(run: TrainingRun, measure: str) -> Goal:
     """A goal to do about as well as this run, for a teacher to start from."""
     value = float(f"{MEASURES[measure].of(run) or 0:.2g}")
     rising = measure.endswith(("accuracy", "r2", "zero_weights"))
     return Goal(measure=measure, **{"at_least" if rising else "at_most": value})
 
 
-def judge(goals: tuple[Goal, ...], run: Run) -> Verdict:
+def judge(goals: tuple[Goal, ...], run: TrainingRun) -> Verdict:
     values = {goal.measure: MEASURES[goal.measure].of(run) for goal in goals}
     missed = tuple(goal for goal in goals if not goal.holds(values[goal.measure]))
     return Verdict(values, missed, run.diverged, run.epoch)

@@ -15,13 +15,13 @@ from pydantic import (
     model_validator,
 )
 
+from descentlab.experiment.experiment import SETTINGS, Experiment, parse
+from descentlab.experiment.presets import preset
+from descentlab.experiment.settings import shown
 from descentlab.lessons.budget import check_budget
 from descentlab.lessons.goals import MEASURES, Goal
 from descentlab.lessons.prose import Line, Prose
-from descentlab.training.experiment import SETTINGS, Experiment, parse
-from descentlab.training.presets import preset
-from descentlab.training.run import Run
-from descentlab.training.settings import shown
+from descentlab.training.run import TrainingRun
 
 # name -> label. Besides the settings that have a widget, there is what a student does by hand.
 CONTROLS = {
@@ -117,7 +117,7 @@ class Lesson(_Part):
         place = "experiment"
         try:
             check_budget(self.experiment, self.budget)
-            start = Run(self.experiment)
+            start = TrainingRun(self.experiment)
             for number, rival in enumerate(self.compare, 1):
                 place = f"compare.{number}.settings"
                 check_budget(other := self._rival(rival), None)

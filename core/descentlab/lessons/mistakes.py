@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from descentlab.errors import InputError
-from descentlab.training.settings import shown
+from descentlab.experiment.settings import shown
 
 Model = TypeVar("Model", bound=BaseModel)
 

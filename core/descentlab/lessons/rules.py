@@ -5,11 +5,11 @@ from itertools import groupby
 from typing import Any
 
 from descentlab.errors import InputError
+from descentlab.experiment.changes import CHANGEABLE
+from descentlab.experiment.experiment import SETTINGS, Experiment, parse
+from descentlab.experiment.settings import as_text, shown
 from descentlab.lessons.budget import check_budget
 from descentlab.lessons.lesson import Lesson
-from descentlab.training.changes import CHANGEABLE
-from descentlab.training.experiment import SETTINGS, Experiment, parse
-from descentlab.training.settings import as_text, shown
 
 
 def free_fields(lesson: Lesson) -> list[str]:

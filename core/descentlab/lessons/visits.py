@@ -7,13 +7,13 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from descentlab.errors import InputError
+from descentlab.experiment.experiment import SETTINGS, Experiment
+from descentlab.experiment.settings import as_text, shown
 from descentlab.lessons.files import unpack
 from descentlab.lessons.lesson import Lesson
 from descentlab.lessons.rules import attempt, check_rules, free_fields
-from descentlab.training.experiment import SETTINGS, Experiment
-from descentlab.training.settings import as_text, shown
 
-Source = tuple[str, str]  # ("lesson", a name on the shelf) or ("shared", a packed lesson)
+Source = tuple[str, str]  # ("lesson", a name in the catalogue) or ("shared", a packed lesson)
 _unpack_once = lru_cache(32)(unpack)
 
 
@@ -76,12 +76,12 @@ def source_in(query: Mapping[str, str]) -> Source | None:
     return next(((key, query[key]) for key in ("shared", "lesson") if key in query), None)
 
 
-def begin(source: Source, shelf: Mapping[str, Lesson]) -> Visit:
-    """A name is only ever looked up among the lessons on the shelf, never as a path."""
+def begin(source: Source, catalogue: Mapping[str, Lesson]) -> Visit:
+    """A name is only ever looked up among the lessons in the catalogue, never as a path."""
     kind, text = source
-    if kind == "lesson" and text not in shelf:
+    if kind == "lesson" and text not in catalogue:
         raise InputError(f"there is no lesson {shown(text)} here")
-    lesson = shelf[text] if kind == "lesson" else _unpack_once(text)
+    lesson = catalogue[text] if kind == "lesson" else _unpack_once(text)
     return Visit(source, lesson, lesson.experiment)
 
 

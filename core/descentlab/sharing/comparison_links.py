@@ -6,13 +6,13 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from descentlab.compare.comparison import Comparison, Varied, usual
+from descentlab.compare.race import MAX_RACERS
+from descentlab.compare.variation import VARIABLE
 from descentlab.errors import InputError
+from descentlab.experiment.experiment import Experiment, parse
+from descentlab.experiment.settings import as_text, shown
 from descentlab.sharing import links
-from descentlab.training.comparison import Comparison, Varied, usual
-from descentlab.training.experiment import Experiment, parse
-from descentlab.training.race import MAX_RACERS
-from descentlab.training.settings import as_text, shown
-from descentlab.training.variation import VARIABLE
 
 _AXES = (("vary", "values"), ("vary2", "values2"))
 _KEYS = ("mode", *_AXES[0], *_AXES[1], "seeds", "new_data", "measure", "runs")

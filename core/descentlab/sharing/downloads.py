@@ -7,18 +7,18 @@ import numpy as np
 
 from descentlab.arrays import Array
 from descentlab.data.dataset import Dataset
+from descentlab.experiment.experiment import Experiment
 from descentlab.training import turns
-from descentlab.training.experiment import Experiment
-from descentlab.training.run import Run
+from descentlab.training.run import TrainingRun
 
 
-def finished_run(experiment: Experiment, dataset: Dataset) -> Run:
-    run = Run(experiment, dataset)
+def finished_run(experiment: Experiment, dataset: Dataset) -> TrainingRun:
+    run = TrainingRun(experiment, dataset)
     turns.finish(run)
     return run
 
 
-def history_csv(run: Run) -> str:
+def history_csv(run: TrainingRun) -> str:
     """A row a recorded epoch. What was not measured, such as a loss without test rows, is empty."""
     rows = [run.named(record) | {"step": int(record[0])} for record in run.records()]
     file = io.StringIO()
@@ -28,7 +28,7 @@ def history_csv(run: Run) -> str:
     return file.getvalue()
 
 
-def weights_npz(run: Run) -> bytes:
+def weights_npz(run: TrainingRun) -> bytes:
     """The weights as they are now, with all else that a prediction needs (docs/export.md)."""
     data = run.dataset
     arrays: dict[str, Array] = {}

@@ -4,8 +4,8 @@ import json
 from typing import Any
 
 from descentlab.errors import InputError
-from descentlab.training.experiment import Experiment, parse
-from descentlab.training.settings import shown
+from descentlab.experiment.experiment import Experiment, parse
+from descentlab.experiment.settings import shown
 
 MAX_BYTES = 1_000_000
 VERSIONS = {"experiment": 1, "lesson": 1, "result": 1}

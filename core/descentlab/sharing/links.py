@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Literal
 
 from descentlab.errors import InputError
-from descentlab.training.experiment import Experiment, parse
-from descentlab.training.presets import preset
-from descentlab.training.settings import as_text, shown
+from descentlab.experiment.experiment import Experiment, parse
+from descentlab.experiment.presets import preset
+from descentlab.experiment.settings import as_text, shown
 
 VERSION = "1"
 MAX_SPEED = 100_000

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from descentlab.data.dataset import Dataset
-from descentlab.training.datasets import source_rows
-from descentlab.training.experiment import Experiment
+from descentlab.experiment.datasets import source_rows
+from descentlab.experiment.experiment import Experiment
 
 
 @dataclass(frozen=True)

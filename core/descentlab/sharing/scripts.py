@@ -10,16 +10,16 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from descentlab.data.dataset import Dataset
 from descentlab.errors import InputError
+from descentlab.experiment.datasets import make_dataset
+from descentlab.experiment.defaults import MODELS
+from descentlab.experiment.experiment import Experiment
+from descentlab.experiment.plan import Plan
+from descentlab.experiment.settings import shown
 from descentlab.model.activations import ACTIVATIONS
 from descentlab.model.network import STARTS
 from descentlab.model.optimizers import OPTIMIZERS
 from descentlab.sharing.script_rows import ScriptRows
-from descentlab.training.datasets import make_dataset
-from descentlab.training.experiment import Experiment
-from descentlab.training.fitting import MODELS
-from descentlab.training.plan import Plan
 from descentlab.training.run import divergence_limit
-from descentlab.training.settings import shown
 from descentlab.training.trainer import DROPOUT_STREAM, ORDER_STREAM, Trainer
 
 if TYPE_CHECKING:

@@ -1,1 +1,1 @@
-"""Experiments, the runs that they determine, and what can be said about a run."""
+"""The training loop, and a run with its history and measures."""

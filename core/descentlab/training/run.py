@@ -1,4 +1,4 @@
-"""Run: an experiment in progress, with its history."""
+"""TrainingRun: an experiment in progress, with its history."""
 
 from typing import Literal
 
@@ -6,10 +6,10 @@ import numpy as np
 
 from descentlab.arrays import Array
 from descentlab.data.dataset import Dataset
+from descentlab.experiment.datasets import make_dataset
+from descentlab.experiment.experiment import Experiment
 from descentlab.model.losses import softmax
 from descentlab.model.penalties import penalty
-from descentlab.training.datasets import make_dataset
-from descentlab.training.experiment import Experiment
 from descentlab.training.metrics import MEASURES, Meter, score_name
 from descentlab.training.trainer import Checkpoint, Trainer
 
@@ -25,7 +25,7 @@ def divergence_limit(dataset: Dataset) -> float:
     return 1e6 * max(1.0, float(np.abs(dataset.y).max()))
 
 
-class Run:
+class TrainingRun:
     """Has no clock, thread or callback. How its updates are chunked never changes a result."""
 
     def __init__(self, experiment: Experiment, dataset: Dataset | None = None) -> None:
@@ -88,7 +88,7 @@ class Run:
     def finish(self) -> None:
         self.advance(self.plan.steps)
 
-    def take_over(self, earlier: "Run", step: int) -> None:
+    def take_over(self, earlier: "TrainingRun", step: int) -> None:
         """Skip ahead, in a new run that is the same as `earlier` before update `step`."""
         shared = [checkpoint for checkpoint in earlier._checkpoints if checkpoint.step < step]
         if shared and earlier._record_every == self._record_every:

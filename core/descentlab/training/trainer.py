@@ -10,6 +10,8 @@ from numpy.random import RandomState
 from descentlab.arrays import Array
 from descentlab.data.dataset import Dataset
 from descentlab.errors import InputError
+from descentlab.experiment.experiment import Experiment
+from descentlab.experiment.plan import Plan
 from descentlab.model.activations import ACTIVATIONS
 from descentlab.model.backprop import Pass
 from descentlab.model.losses import make_loss
@@ -18,8 +20,6 @@ from descentlab.model.optimizers import OPTIMIZERS, SGD
 from descentlab.model.penalties import shrink
 from descentlab.model.schedules import SCHEDULES
 from descentlab.training.batches import Batches
-from descentlab.training.experiment import Experiment
-from descentlab.training.plan import Plan
 
 # The runs of a stack may differ in these fields and no others.
 STACKABLE = ("learning_rate", "l1", "l2", "init", "seed")

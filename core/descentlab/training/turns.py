@@ -4,13 +4,20 @@ Threads that train at once fight for the GIL and get less done in all.
 """
 
 from collections.abc import Callable, Hashable
-from functools import partial
 from threading import Lock
-from time import monotonic, perf_counter, sleep
+from time import monotonic
+from typing import Protocol
 
-from descentlab.training.run import Run
-from descentlab.training.stack import Stack
-from descentlab.training.sweep import Sweep
+from descentlab.data.dataset import Dataset
+from descentlab.model.network import Network
+from descentlab.training.run import TrainingRun
+from descentlab.training.work import Pace, T, Work
+
+
+class Trainable(Protocol):
+    dataset: Dataset
+    network: Network
+
 
 _HEAVY = 1e8  # rows × parameters: about 20 ms of work that cannot be cut short
 _RECENT = 2.0  # seconds
@@ -27,7 +34,7 @@ def turn(heavy: bool = False) -> Lock:
     return _heavy if heavy else _light
 
 
-def is_heavy(run: Run | Stack) -> bool:
+def is_heavy(run: Trainable) -> bool:
     return run.dataset.rows * (run.network.size + 100) > _HEAVY
 
 
@@ -38,28 +45,6 @@ def viewers(me: Hashable) -> int:
         for viewer in [viewer for viewer, when in _seen.items() if now - when > _RECENT]:
             del _seen[viewer]
         return len(_seen)
-
-
-class Pace:
-    """Learns how long a step of some work takes, to cut that work into slices of time."""
-
-    def __init__(self) -> None:
-        self.seconds = 0.0  # a step; 0 until one has been timed
-        self._largest = 1
-
-    def steps_in(self, seconds: float) -> int:
-        """At least 1, and at most a few times as many as have been timed at once."""
-        return max(1, min(int(seconds / self.seconds), 8 * self._largest)) if self.seconds else 1
-
-    def time(self, work: Callable[[], object], steps: int) -> None:
-        started = perf_counter()
-        work()
-        if steps > 0:
-            each = max(perf_counter() - started, 1e-7) / steps
-            # The first few steps also pay for setting up, so a longer slice overrules them.
-            weight = 1.0 if steps > 2 * self._largest or not self.seconds else 0.3
-            self.seconds += weight * (each - self.seconds)
-            self._largest = max(self._largest, steps)
 
 
 def in_slices(
@@ -79,20 +64,17 @@ def in_slices(
             progress(done / steps)
 
 
-def finish(run: Run, progress: Callable[[float], object] | None = None) -> None:
+def finish(run: TrainingRun, progress: Callable[[float], object] | None = None) -> None:
     """Finish a run without keeping other viewers waiting."""
     in_slices(run.advance, run.plan.steps - run.step, is_heavy(run), progress)
 
 
-def advance_sweep(sweep: Sweep, seconds: float) -> None:
-    """Train a sweep for about this long, waiting included, in short turns."""
-    deadline = perf_counter() + seconds
-    while not sweep.finished and perf_counter() < deadline:
-        stack, pace = sweep.stack(), Pace()
-        while stack.progress < 1:
-            count = pace.steps_in(0.01)
-            with turn(is_heavy(stack)):
-                pace.time(partial(sweep.advance, count), count)
-            if perf_counter() > deadline:
-                return
-            sleep(0)  # a lock is not fair: let a thread that waits for it take it
+def complete(work: Work[T], heavy: bool = False) -> T:
+    """Do all of some work, a slice a turn."""
+    while True:
+        try:
+            with turn(heavy):
+                next(work)
+        except StopIteration as end:
+            result: T = end.value
+            return result

@@ -1,0 +1,156 @@
+"""One update of a run, with every number that the trainer worked with."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from descentlab.analysis.gradient_check import GradientCheck, check_gradient
+from descentlab.arrays import Array
+from descentlab.data.dataset import Dataset
+from descentlab.experiment.experiment import Experiment
+from descentlab.model.backprop import Pass
+from descentlab.model.losses import Loss
+from descentlab.model.network import Network
+from descentlab.model.optimizers import SGD
+from descentlab.model.penalties import shrink
+from descentlab.training import turns
+from descentlab.training.run import TrainingRun
+from descentlab.training.trainer import Trainer
+
+KEPT_ROWS = 3  # a layer's values are kept for the first few rows of the batch
+
+
+@dataclass(frozen=True, eq=False)
+class LayerValues:
+    """Each is (units, kept rows). The output layer has no h, mask or slope."""
+
+    below: Array  # what the layer is given, above a row of ones
+    z: Array
+    delta: Array
+    h: Array | None = None
+    mask: Array | None = None
+    slope: Array | None = None  # f′(z), times the mask
+
+
+@dataclass(frozen=True, eq=False)
+class Update:
+    number: int  # from 1
+    epoch: int  # from 1
+    batch: int  # from 1
+    batches: int
+    settings: Experiment
+    dataset: Dataset
+    network: Network
+    loss: Loss
+    rows: Array  # the batch, as positions in the dataset
+    layers: list[LayerValues]
+    losses: Array  # (rows,)
+    checks: list[GradientCheck]  # one a layer
+    rate: float
+    optimizer_before: SGD
+    optimizer_after: SGD
+    # Flat vectors, in the order in which they come about:
+    before: Array
+    gradient: Array  # as the optimiser gets it, L2 included
+    stepped: Array  # after the optimiser
+    shrunk: Array  # after L1
+    after: Array  # after any edit by hand: the run's next weights
+
+
+def watch_update(trainer: Trainer, dataset: Dataset) -> Update:
+    """Have the trainer make its next update, and note what it does."""
+    step, epoch, batch = trainer.step, trainer.epoch, trainer.batch
+    settings, network, optimizer = trainer.settings, trainer.network, trainer.optimizer
+    before, optimizer_before = trainer.parameters.copy(), deepcopy(optimizer)
+    seen: dict[str, Any] = {}
+
+    def noted_step(parameters: Array, gradient: Array, rate: Array) -> None:
+        seen.update(gradient=gradient.copy(), rate=rate)
+        type(optimizer).step(optimizer, parameters, gradient, rate)
+        seen.update(stepped=parameters.copy())
+
+    # The optimiser overwrites the gradient, so listen at its door: the loop itself stays bare.
+    vars(optimizer)["step"] = noted_step
+    try:
+        trainer.advance(step + 1)
+    finally:
+        del vars(optimizer)["step"]
+
+    stretch, passes = trainer.plan.stretch_at(step), trainer.passes
+    rows = trainer.order[batch * stretch.batch :][: stretch.batch]
+    x = dataset.x[rows].T.astype(before.dtype)
+    y = trainer.loss.encode(dataset.y[rows], dataset.outputs).astype(before.dtype)
+    shrunk = seen["stepped"].copy()
+    l1 = (settings.l1 * network.is_weight).astype(before.dtype)
+    shrink(shrunk, seen["rate"] * optimizer.gain() * l1)
+    masks = passes.buffers.masks
+    return Update(
+        number=step + 1,
+        epoch=epoch + 1,
+        batch=batch + 1,
+        batches=stretch.updates,
+        settings=settings,
+        dataset=dataset,
+        network=network,
+        loss=trainer.loss,
+        rows=rows,
+        layers=_layer_values(passes, x),
+        losses=trainer.loss.value(passes.buffers.output, y),
+        checks=check_gradient(network, settings, before, seen["gradient"], (x, y), masks),
+        rate=float(seen["rate"]),
+        optimizer_before=optimizer_before,
+        optimizer_after=deepcopy(optimizer),
+        before=before,
+        gradient=seen["gradient"],
+        stepped=seen["stepped"],
+        shrunk=shrunk,
+        after=trainer.parameters.copy(),
+    )
+
+
+def _layer_values(passes: Pass, x: Array) -> list[LayerValues]:
+    def kept(*arrays: Array | None) -> list[Any]:
+        return [None if values is None else values[:, :KEPT_ROWS].copy() for values in arrays]
+
+    b = passes.buffers
+    *below, top = [x, *b.a]
+    hidden = zip(below, b.z, b.deltas, b.h, b.masks, b.slopes, strict=True)
+    return [LayerValues(*kept(*layer)) for layer in (*hidden, (top, b.output, b.output_delta))]
+
+
+class Stepper:
+    """Finds any update of an experiment, in turns with the other viewers."""
+
+    def __init__(self, experiment: Experiment, dataset: Dataset) -> None:
+        self.run = TrainingRun(
+            experiment, dataset
+        )  # goes ahead, for its checkpoints and divergence
+        self._follower: Trainer | None = None
+        self._update: Update | None = None
+
+    @property
+    def last(self) -> int:
+        """The number of the last update, as far as is known. 0 if the first one diverges."""
+        return self.run.step if self.run.diverged else self.run.plan.steps
+
+    def update(
+        self, number: int, progress: Callable[[float], object] | None = None
+    ) -> Update | None:
+        """Update `number`, from 1, or the last one if there are fewer. None if there is none."""
+        run, heavy = self.run, turns.is_heavy(self.run)
+        turns.in_slices(run.advance, min(number, self.last) - run.step, heavy, progress)
+        if not (number := min(number, self.last)):
+            return None
+        if self._update is None or self._update.number != number:
+            self._follower = follower = run.trainer_near(number - 1, self._follower)
+            with np.errstate(all="ignore"):
+                behind = number - 1 - follower.step
+                turns.in_slices(
+                    lambda n: follower.advance(follower.step + n), behind, heavy, progress
+                )
+                with turns.turn(heavy):
+                    self._update = watch_update(follower, run.dataset)
+        return self._update

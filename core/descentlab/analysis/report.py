@@ -1,0 +1,47 @@
+"""A run's results as plain JSON values."""
+
+from typing import Any
+
+import numpy as np
+
+from descentlab.analysis.baselines import closed_form, true_weights
+from descentlab.analysis.diagnosis import diagnose
+from descentlab.arrays import Array
+from descentlab.data.dataset import Dataset
+from descentlab.training.run import TrainingRun
+
+
+def report(run: TrainingRun) -> dict[str, Any]:
+    """What `descentlab train --json` prints. It holds no NaN."""
+    dataset, finding = run.dataset, diagnose(run)
+    history: list[dict[str, Any]] = [run.named(record) for record in run.records()]
+    for row in history:
+        row["step"] = int(row["step"])
+        if row["epoch"].is_integer():
+            row["epoch"] = int(row["epoch"])
+    result: dict[str, Any] = {
+        "experiment": run.experiment.to_fields(),
+        "status": run.status,
+        "message": f"{finding.sentence} {finding.remedy}." if finding else "",
+        "history": history,
+        "metrics": run.metrics,
+        "rows": {"read": dataset.rows + dataset.rows_left_out, "used": dataset.rows},
+        "classes": {},
+    }
+    if dataset.class_names:
+        counts = np.bincount(dataset.targets, minlength=dataset.outputs).tolist()
+        result["classes"] = dict(zip(dataset.class_names, counts, strict=True))
+    elif not run.experiment.hidden:
+        exact = closed_form(dataset, run.plan.settings_at(run.step).l2)
+        result["learned"] = _line(dataset, dataset.in_own_units(run.weights[0]))
+        result["closed_form"] = _line(dataset, dataset.in_own_units(exact.weights))
+        result["closed_form_unique"] = exact.unique
+        if (truth := true_weights(dataset)) is not None:
+            result["truth"] = _line(dataset, truth)
+    return result
+
+
+def _line(dataset: Dataset, weights: Array) -> dict[str, Any]:
+    *slopes, intercept = weights[0].tolist()
+    coefficients = dict(zip(dataset.feature_names, slopes, strict=True))
+    return {"intercept": intercept, "coefficients": coefficients}

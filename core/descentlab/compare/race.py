@@ -1,0 +1,104 @@
+"""A race: a few experiments side by side, their names, and what tells them apart."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from descentlab.compare.variation import in_sentence, phrase, read_values, value_label, variant
+from descentlab.experiment.datasets import DATA_FIELDS
+from descentlab.experiment.experiment import SETTINGS, Experiment
+from descentlab.model.optimizers import OPTIMIZERS
+from descentlab.training.run import TrainingRun
+
+MAX_RACERS = 8
+# Features and scaling change what a model is shown of the rows, and not the rows.
+_ROW_FIELDS = set(DATA_FIELDS) - {"features", "standardize"}
+_NAMED_FIRST = ("dataset", "model", "hidden", "optimizer", "learning_rate")
+_RESULTS = {
+    "train_loss": ("Training loss", "{:.4g}"),
+    "test_loss": ("Test loss", "{:.4g}"),
+    "train_accuracy": ("Training accuracy", "{:.1%}"),
+    "test_accuracy": ("Test accuracy", "{:.1%}"),
+    "train_r2": ("Training R²", "{:.4g}"),
+    "test_r2": ("Test R²", "{:.4g}"),
+}
+
+
+def varied(experiment: Experiment, name: str, values: Any) -> dict[str, Experiment]:
+    """By name, the experiment with one setting at each of these values."""
+    return {
+        phrase(name, value): variant(experiment, {name: value})
+        for value in read_values(experiment, name, values, MAX_RACERS)
+    }
+
+
+def named(experiments: Sequence[Experiment]) -> dict[str, Experiment]:
+    """Numbered, and named for the first settings that tell them apart."""
+    telling: list[str] = []
+
+    def kinds(names: list[str]) -> int:
+        return len({tuple(getattr(e, name) for name in names) for e in experiments})
+
+    for name in (*_NAMED_FIRST, *differing(experiments)):
+        if kinds([*telling, name]) > kinds(telling):
+            telling.append(name)
+    names = (
+        ", ".join(phrase(name, getattr(e, name)) for name in telling if e.applies(name))
+        or e.entry.label
+        for e in experiments
+    )
+    return {
+        f"{i}. {name}": e for i, (name, e) in enumerate(zip(names, experiments, strict=True), 1)
+    }
+
+
+def differing(experiments: Sequence[Experiment]) -> list[str]:
+    """The settings that differ among the experiments to which they apply."""
+    return [n for n in SETTINGS if len({getattr(e, n) for e in experiments if e.applies(n)}) > 1]
+
+
+def subject(experiment: Experiment, varied: Collection[str]) -> str:
+    """What all the variants of an experiment are about, such as "Moons · hidden 8-8"."""
+    names = ["table" if experiment.table else "dataset"]
+    if not {"model", "hidden"} & set(varied):
+        names.append("hidden" if experiment.hidden else "model")
+    names += [name for name in ("optimizer", "epochs") if name not in varied]
+    text = " · ".join(phrase(name, getattr(experiment, name)) for name in names) + "."
+    if "optimizer" in varied and "learning_rate" not in varied:
+        rates = {variant(experiment, {"optimizer": name}).learning_rate for name in OPTIMIZERS}
+        text += " Each optimiser has its usual learning rate." * (len(rates) > 1)
+    return text + " Changes made along the way are left out." * bool(experiment.changes)
+
+
+def fairness(experiments: Sequence[Experiment]) -> str:
+    """What the runs share, or a warning that their data differs."""
+    differences = differing(experiments)
+    if data := [in_sentence(name) for name in differences if name in _ROW_FIELDS]:
+        causes = "dataset" if "dataset" in data else ", ".join(data)
+        return f"Each run has its own data ({causes}), so a lower loss need not be a better model."
+    if "seed" in differences:
+        return "Same data. The seeds differ, and with them the starting weights and batch order."
+    if {"model", "hidden", "features", "activation", "init"} & set(differences):
+        return "Same data, seed and order of the rows."
+    return "Same data, starting weights and order of the rows."
+
+
+def table(names: Sequence[str], runs: Sequence[TrainingRun], ended: bool) -> dict[str, list[str]]:
+    """Columns of text: the settings that differ and, once the race has `ended`, the results."""
+    experiments = [run.experiment for run in runs]
+    columns = {"Run": list(names)}
+    for name in differing(experiments):
+        columns[SETTINGS[name].label] = [
+            value_label(name, getattr(e, name)) if e.applies(name) else "–" for e in experiments
+        ]
+    if not ended:
+        return columns | {"Result": ["at the end of the race"] * len(runs)}
+    metrics = [{} if run.diverged else run.metrics for run in runs]
+    for name, (label, form) in _RESULTS.items():
+        values = [measured.get(name) for measured in metrics]
+        if any(value is not None for value in values):
+            columns[label] = ["–" if value is None else form.format(value) for value in values]
+    if any(run.diverged for run in runs):
+        columns["Diverged"] = [
+            f"in epoch {int(r.epoch) + 1:,}" if r.diverged else "–" for r in runs
+        ]
+    return columns

@@ -1,0 +1,104 @@
+"""From an Experiment to its Dataset."""
+
+from dataclasses import fields
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from descentlab.data.dataset import Dataset, split_rows
+from descentlab.data.features import features_for
+from descentlab.data.generators import Recipe, Rows
+from descentlab.errors import InputError
+from descentlab.experiment.experiment import Experiment
+from descentlab.experiment.settings import shown
+
+if TYPE_CHECKING:
+    from descentlab.data.tables.table import Table
+
+_RECIPE = tuple(field.name for field in fields(Recipe))
+# The fields that a dataset depends on.
+DATA_FIELDS = (
+    *_RECIPE,
+    *("dataset", "test_share", "added", "removed", "features", "standardize"),
+    *("table", "target", "task"),
+)
+
+
+def data_key(experiment: Experiment) -> tuple[object, ...]:
+    """Equal for experiments with the same dataset."""
+    return tuple(getattr(experiment, name) for name in DATA_FIELDS)
+
+
+def source_rows(experiment: Experiment) -> Rows:
+    """Generated or bundled rows before they are split."""
+    assert experiment.entry.make is not None
+    return experiment.entry.make(Recipe(*(getattr(experiment, name) for name in _RECIPE)))
+
+
+def make_dataset(experiment: Experiment, table: "Table | None" = None) -> Dataset:
+    e = experiment
+    if e.dataset == "table":
+        return _from_table(e, table)
+    rows = source_rows(e)
+    groups = rows.targets if rows.class_names else np.zeros(len(rows.targets), dtype=int)
+    order, train_rows = split_rows(groups, e.test_share, e.data_seed)
+    inputs, targets = rows.inputs, rows.targets
+    if e.added or e.removed:
+        # After the split, so that a click moves no other row between training and test.
+        added = np.reshape(e.added, (-1, inputs.shape[1] + 1))
+        train, test = (part[~np.isin(part, e.removed)] for part in np.split(order, [train_rows]))
+        order = np.concatenate([train, len(inputs) + np.arange(len(added)), test])
+        train_rows = len(train) + len(added)
+        inputs = np.vstack([inputs, added[:, :-1]])
+        targets = np.append(targets, added[:, -1].astype(targets.dtype))
+        if not train_rows:
+            raise InputError("removed must leave at least one training row")
+
+    names, truth, image_side = rows.input_names, rows.truth, e.entry.image_side
+    offer = features_for(inputs.shape[1]) if e.entry.numbered_inputs else {}
+    if offer:
+        names = tuple(offer)[: inputs.shape[1]]
+    elif e.features and e.features != names:
+        columns = [_column(name, names) for name in e.features]
+        inputs, names = inputs[:, columns], tuple(names[column] for column in columns)
+        truth, image_side = None, 0
+    return Dataset(
+        inputs[order],
+        targets[order],
+        train_rows,
+        order,
+        input_names=names,
+        target_name=rows.target_name or ("class" if rows.class_names else "y"),
+        class_names=rows.class_names,
+        features=tuple(offer[name] for name in e.features or names) if offer else (),
+        scale_inputs=e.standardize,
+        scale_target=e.standardize and e.entry.real,
+        truth=truth,
+        image_side=image_side,
+    )
+
+
+def _column(name: str, names: tuple[str, ...]) -> int:
+    positions = {str(column + 1): column for column in range(len(names))}
+    if name not in names and name not in positions:
+        raise InputError(f"features must be among {', '.join(names)} (got {shown(name)})")
+    return names.index(name) if name in names else positions[name]
+
+
+def _from_table(e: Experiment, table: "Table | None") -> Dataset:
+    from descentlab.data.tables.encoding import table_dataset  # pandas is slow to import
+
+    name = shown(e.table.name) if e.table else "a table"
+    if table is None:
+        raise InputError(f"this experiment trains on {name}, which has not been given")
+    if e.table and e.table.fingerprint != table.reference.fingerprint:
+        raise InputError(f"this table's contents differ from {name}, which the experiment used")
+    return table_dataset(
+        table,
+        target=e.target,
+        features=e.features,
+        task=e.task,
+        test_share=e.test_share,
+        data_seed=e.data_seed,
+        standardize=e.standardize,
+    )

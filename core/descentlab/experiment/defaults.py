@@ -1,0 +1,156 @@
+"""Which settings fit together: defaults for what is left out, and checks across fields."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from descentlab.data.catalogue import DATASETS
+from descentlab.data.features import features_for
+from descentlab.experiment.changes import CHANGEABLE
+from descentlab.experiment.settings import Listed, shown
+from descentlab.model.losses import LOSSES
+from descentlab.model.optimizers import OPTIMIZERS, Momentum
+
+if TYPE_CHECKING:
+    from descentlab.experiment.experiment import Experiment
+
+
+class Option(NamedTuple):
+    label: str
+
+
+MODELS = {
+    "linear": Option("Linear regression"),
+    "softmax": Option("Softmax regression"),
+    "network": Option("Neural network"),
+}
+TASKS = {"regression": Option("A quantity"), "classification": Option("A class")}
+PRECISIONS = {"float64": Option("float64"), "float32": Option("float32")}
+
+_USUAL_WEIGHTS = (2.0, -3.4, 1.5, 0.0, -1.0, 0.5, 0.0, 2.5, -2.0, 0.0)
+_WHOLE = TypeAdapter(int)
+
+
+def usual_weights(inputs: int) -> tuple[float, ...]:
+    return (_USUAL_WEIGHTS * 5)[:inputs]
+
+
+def chosen(value: Any, choices: Mapping[str, Any], several: bool = False) -> str:
+    """A choice's name as it is stored, from any ordinary way of typing it."""
+    parts = value.split(",") if isinstance(value, str) else value
+    if not isinstance(parts, list | tuple) or not parts or (len(parts) > 1 and not several):
+        raise ValueError
+    names = ["_".join(str(part).lower().replace("-", " ").split()) for part in parts]
+    if not set(names) <= set(choices):
+        raise ValueError
+    return ",".join(names if len(set(names)) > 1 else names[:1])
+
+
+def options(experiment: "Experiment", name: str) -> list[str]:
+    """The models or the losses that fit an experiment's data."""
+    if name == "model":
+        return ["linear" if experiment.regression else "softmax", "network"]
+    return [loss for loss in LOSSES if (loss != "cross_entropy") == experiment.regression]
+
+
+def with_defaults(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Fill in what is left out. Values are still raw, and bad ones are for the fields to report."""
+    given = {
+        name: value.tolist() if isinstance(value, np.ndarray) else value
+        for name, value in given.items()
+        if value is not None
+    }
+
+    def choice(name: str, choices: Mapping[str, Any], default: str) -> str:
+        with suppress(ValueError):
+            return chosen(given.get(name, default), choices)
+        return default
+
+    dataset = choice("dataset", DATASETS, "moons")
+    entry = DATASETS[dataset]
+    defaults: dict[str, Any] = {"hidden": (8, 8), **entry.defaults}
+    regression = entry.regression
+    if dataset == "table":
+        classes = choice("model", MODELS, "") == "softmax"
+        defaults["task"] = "classification" if classes else "regression"
+        regression = choice("task", TASKS, defaults["task"]) == "regression"
+        defaults["model"] = "linear" if regression else "softmax"
+    if given.get("hidden"):
+        defaults["model"] = "network"
+    if regression:
+        defaults["loss"] = "squared"
+    if choice("model", MODELS, defaults.get("model", "network")) != "network":
+        defaults["init"] = "small"
+
+    optimizer = OPTIMIZERS[choice("optimizer", OPTIMIZERS, defaults.get("optimizer", "sgd"))]
+    plain_rate = defaults.get("learning_rate", 0.1)
+    suited = plain_rate / 5 if issubclass(optimizer, Momentum) else plain_rate
+    defaults["learning_rate"] = optimizer.default_rate or suited
+
+    if "true_weights" in defaults:
+        with suppress(ValueError, TypeError):
+            if weights := Listed.func(given.get("true_weights", ())):  # type: ignore[call-arg]
+                defaults["inputs"] = min(len(weights), 50)
+            else:
+                inputs = _WHOLE.validate_python(given.get("inputs", defaults["inputs"]))
+                given["true_weights"] = usual_weights(inputs)
+    return {**defaults, **given}
+
+
+def check(experiment: "Experiment") -> None:
+    """Raise ValueError if fields that are each in range do not go together."""
+    e, entry = experiment, experiment.entry
+    for name in ("model", "loss"):
+        if getattr(e, name) not in (fit := options(e, name)):
+            target = "is a quantity" if e.regression else "is a class"
+            raise ValueError(
+                f"{name} must be {' or '.join(fit)} for dataset {e.dataset}, whose target "
+                f"{target} (got {getattr(e, name)!r})"
+            )
+    if e.classes > entry.most_classes:
+        raise ValueError(
+            f"classes must be from 2 to {entry.most_classes} for {e.dataset} (got {e.classes})"
+        )
+    if e.applies("true_weights") and len(e.true_weights) != e.inputs:
+        raise ValueError(
+            f"true_weights must have one number for each of the {e.inputs} inputs "
+            f"(got {len(e.true_weights)})"
+        )
+    if len(e.activations) != len(e.hidden):
+        raise ValueError(
+            f"activation must be one name, or one for each of the {len(e.hidden)} hidden layers "
+            f"(got {len(e.activations)})"
+        )
+    if len(set(e.features)) < len(e.features):
+        raise ValueError(f"features must name each feature once (got {shown(e.features)})")
+    if entry.numbered_inputs:
+        offer = features_for(e.input_count)
+        for name in e.features:
+            if name not in offer:
+                raise ValueError(f"features must be among {', '.join(offer)} (got {shown(name)})")
+    _check_points(e)
+    _check_changes(e)
+
+
+def _check_points(e: "Experiment") -> None:
+    for point in e.added:
+        if len(point) != e.input_count + 1:
+            raise ValueError(f"added must have {e.input_count + 1} numbers a point (got {point})")
+        if not e.regression and point[-1] not in range(e.classes):
+            raise ValueError(f"added must end in a class from 0 to {e.classes - 1} (got {point})")
+    if e.removed and max(e.removed) >= e.samples:
+        raise ValueError(f"removed must be from 0 to {e.samples - 1} (got {max(e.removed)})")
+
+
+def _check_changes(e: "Experiment") -> None:
+    if any(first.step >= second.step for first, second in pairwise(e.changes)):
+        raise ValueError("changes must be in the order of their steps, one a step")
+    for change in e.changes:
+        for name, _ in change.settings:
+            if name not in CHANGEABLE:
+                raise ValueError(f"changes can set {', '.join(CHANGEABLE)} (got {shown(name)})")
+    e.phases()

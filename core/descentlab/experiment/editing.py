@@ -1,0 +1,142 @@
+"""What a click or a slider does to an experiment."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from descentlab.data.catalogue import DATASETS
+from descentlab.data.dataset import Dataset
+from descentlab.experiment.changes import CHANGEABLE, Change, WeightEdit
+from descentlab.experiment.datasets import DATA_FIELDS
+from descentlab.experiment.experiment import Experiment, parse
+from descentlab.experiment.plan import Plan
+
+_SHAPE = {"dataset", "classes", "inputs", "true_weights", "features", "model", "hidden"}
+_MOVES_ROWS = {"samples", "data_seed", "classes", "inputs"}
+# The defaults of other fields depend on these.
+_LEADING = ("dataset", "model", "optimizer")
+
+
+def branch_step(experiment: Experiment) -> int:
+    """The update from which new training settings apply: 0, unless the run was continued."""
+    return experiment.changes[-1].step if experiment.changes else 0
+
+
+def latest(experiment: Experiment) -> Experiment:
+    """The settings that the controls show: those in force at the end of the run."""
+    return experiment.phases()[-1][1]
+
+
+def adjust(experiment: Experiment, **fields: Any) -> Experiment:
+    """Set some fields, and bring the others into line.
+
+    A field that stood at its default follows the new default; one that was chosen stays.
+    """
+    now = latest(experiment)
+    if branch_step(experiment) and set(fields) <= set(CHANGEABLE):
+        *earlier, last = experiment.changes
+        wanted = _adjusted(now, fields)
+        changed = {
+            n: getattr(wanted, n) for n in CHANGEABLE if getattr(wanted, n) != getattr(now, n)
+        }
+        last = Change.model_validate(
+            {**last.to_fields(), "settings": dict(last.settings) | changed}
+        )
+        return experiment.replace(changes=(*earlier, last))
+    # Starting weights that were set by hand stay, as long as the network keeps its shape.
+    by_hand = [
+        Change(step=0, weights=c.weights) for c in experiment.changes if not c.step and c.weights
+    ]
+    return _adjusted(now, fields).replace(changes=() if _SHAPE & set(fields) else by_hand)
+
+
+def _adjusted(old: Experiment, new: dict[str, Any]) -> Experiment:
+    fields = old.to_fields() | {"changes": ()}
+    if any(name in new for name in _LEADING):
+        fields = _chosen(old, fields, new)
+    if _MOVES_ROWS & set(new):
+        fields["removed"] = ()
+    if "classes" in new:
+        classes = parse({"dataset": "blobs", "classes": new["classes"]}).classes
+        fields["added"] = [point for point in old.added if point[-1] < classes]
+    if "true_weights" in new:
+        count = len(parse({"dataset": "linear", "true_weights": new["true_weights"]}).true_weights)
+        new = new if count == old.inputs else {**new, "inputs": count}
+    if "inputs" in new:
+        fields |= {"features": (), "added": (), "removed": ()}
+        usual = parse({"dataset": "linear", "inputs": new["inputs"]}).true_weights
+        fields["true_weights"] = (*old.true_weights, *usual[len(old.true_weights) :])[: len(usual)]
+    if "hidden" in new and "," in old.activation:
+        layers = len(parse({"hidden": new["hidden"]}).hidden)
+        fields["activation"] = (*old.activations, *old.activations[-1:] * layers)[:layers] or "tanh"
+    return parse(fields | new)
+
+
+def _chosen(old: Experiment, fields: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    """The fields that someone chose, and that still make sense with `new`."""
+    context = {name: fields[name] for name in (*_LEADING, "task") if name in fields}
+    usual = parse(context).to_fields()
+    kept = {name: value for name, value in fields.items() if value != usual.get(name)} | context
+    if "dataset" not in new:
+        return fields if old.dataset == "table" and "optimizer" not in new else kept
+    entry, plain = DATASETS[new["dataset"]], parse({"dataset": old.dataset})
+    if old.dataset == "table" or entry.regression != old.regression:
+        return {"seed": old.seed}
+    dropped = {*DATA_FIELDS} - {"test_share", "data_seed", "samples"}
+    if old.applies("added") and entry.numbered_inputs and entry.inputs == old.input_count:
+        dropped.discard("features")
+    dropped |= {name for name in _LEADING if getattr(plain, name) == getattr(old, name)}
+    if "hidden" in kept:
+        dropped.discard("model")
+    elif "," in old.activation:
+        dropped.add("activation")
+    return {name: value for name, value in kept.items() if name not in dropped}
+
+
+def continue_from(
+    experiment: Experiment, train_rows: int, step: int, edit: WeightEdit | None = None
+) -> Experiment:
+    """Branch the run after `step` updates, perhaps with one weight set by hand."""
+    here = next((c for c in experiment.changes if c.step == step), Change(step=step))
+    earlier = [change for change in experiment.changes if change.step < step]
+    settings, weights = dict(here.settings), list(here.weights)
+    if edit is not None:
+        weights = [*(weight for weight in weights if weight[:3] != edit[:3]), edit]
+    plan = Plan(experiment.replace(changes=[*earlier, here]), train_rows)
+    if step == plan.steps:  # there must be something left to go on with
+        settings["epochs"] = min(2 * plan.epochs, 100_000)
+    change = {"step": step, "settings": settings, "weights": weights}
+    return experiment.replace(changes=[*earlier, change] if step or weights else [])
+
+
+def start_over(experiment: Experiment) -> Experiment:
+    """The latest settings from the first update on, without weights set by hand."""
+    return latest(experiment).replace(changes=())
+
+
+def shared_steps(old: Experiment, new: Experiment) -> int | None:
+    """If `new` branches from `old` at its last change, that update: before it they are one run."""
+    if not new.changes or old.replace(changes=()) != new.replace(changes=()):
+        return None
+    *earlier, last = new.changes
+    return last.step if [c for c in old.changes if c.step < last.step] == earlier else None
+
+
+def add_point(experiment: Experiment, point: Sequence[float]) -> Experiment:
+    return adjust(experiment, added=[*experiment.added, [float(f"{v:.4g}") for v in point]])
+
+
+def remove_point(
+    experiment: Experiment, dataset: Dataset, at: Sequence[float], reach: Sequence[float]
+) -> Experiment:
+    """Remove the row nearest to a place in the plot, if one is within `reach` along each axis."""
+    places = np.column_stack([dataset.inputs, dataset.targets])[:, :2]
+    distances = np.square((places - at) / reach).sum(axis=1)
+    if distances.min() > 1:
+        return experiment
+    row = int(dataset.row_ids[distances.argmin()])
+    if row < experiment.samples:
+        return adjust(experiment, removed=(*experiment.removed, row))
+    added = [p for i, p in enumerate(experiment.added) if i != row - experiment.samples]
+    return adjust(experiment, added=added)

@@ -1,0 +1,287 @@
+"""Experiment: everything that determines a run.
+
+Each field states its default, bounds and help here, once. Widgets, links, flags and saved files
+all derive from it. Which defaults suit which dataset is in `data/catalogue.py`.
+"""
+
+from collections.abc import Callable, Mapping
+from difflib import get_close_matches
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from descentlab.data.catalogue import DATASETS, Entry
+from descentlab.data.tables.reference import TableReference
+from descentlab.errors import InputError
+from descentlab.experiment import defaults
+from descentlab.experiment.changes import Change
+from descentlab.experiment.defaults import MODELS, PRECISIONS, TASKS
+from descentlab.experiment.settings import Listed, Nested, Setting, ladder, shown
+from descentlab.model.activations import ACTIVATIONS
+from descentlab.model.losses import LOSSES
+from descentlab.model.network import STARTS
+from descentlab.model.optimizers import OPTIMIZERS
+from descentlab.model.schedules import SCHEDULES
+
+MAX_LAYERS, MAX_UNITS = 8, 128
+MAX_POINT_EDITS, MAX_CHANGES = 200, 50
+
+Units = Annotated[int, Field(ge=1, le=MAX_UNITS)]
+Coordinate = Annotated[float, Field(ge=-1e6, le=1e6)]
+TrueWeight = Annotated[float, Field(ge=-1000, le=1000)]
+_SEED = Field(0, ge=0, le=2**32 - 1)
+_PENALTIES = (0, *ladder(1e-5, 1))
+
+
+def _generated(experiment: "Experiment") -> bool:
+    return not experiment.entry.real
+
+
+def _takes(name: str) -> Callable[["Experiment"], bool]:
+    return lambda experiment: name in experiment.entry.defaults
+
+
+def _has_layers(experiment: "Experiment") -> bool:
+    return experiment.model == "network" and bool(experiment.hidden)
+
+
+def _own_table(experiment: "Experiment") -> bool:
+    return experiment.dataset == "table"
+
+
+def _clickable(experiment: "Experiment") -> bool:
+    return experiment.entry.numbered_inputs and experiment.input_count <= 2
+
+
+# fmt: off
+class Experiment(BaseModel):
+    """A frozen, validated set of settings. What is left out suits the dataset and the model."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    dataset: Annotated[str, Setting(
+        "Dataset", "The rows to learn from.", "data", choices=DATASETS)] = "moons"
+    classes: Annotated[int, Setting(
+        "Classes", "How many classes there are (arms, for spirals).", "data",
+        range(2, 7), applies=_takes("classes"))] = Field(2, ge=2, le=6)
+    noise: Annotated[float, Setting(
+        "Noise", "How far the rows stray from the truth.", "data",
+        (0, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.75, 1, 1.5, 2, 3, 5),
+        applies=_generated)] = Field(0.2, ge=0, le=100)
+    samples: Annotated[int, Setting(
+        "Samples", "Rows in all, before the test rows are set aside.", "more data",
+        (10, 20, 30, 50, 100, 200, 300, 400, 500, 600, 1000, 2000, 5000, 10_000, 20_000),
+        applies=_generated)] = Field(400, ge=4, le=100_000)
+    test_share: Annotated[float, Setting(
+        "Test share", "The share of rows kept out of training, to judge the model.", "more data",
+        (0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9))] = Field(0.25, ge=0, le=0.9)
+    inputs: Annotated[int, Setting(
+        "Inputs", "How many input columns the data has.", "more data",
+        range(1, 51), applies=_takes("inputs"))] = Field(2, ge=1, le=50)
+    true_weights: Annotated[tuple[TrueWeight, ...], Listed, Setting(
+        "True weights", "The weights that make the data, one an input.", "more data",
+        expects="1 to 50 numbers from -1,000 to 1,000, such as 2,-3.4",
+        applies=_takes("true_weights"))] = Field((), max_length=50)
+    true_bias: Annotated[float, Setting(
+        "True bias", "The bias that makes the data.", "more data",
+        applies=_takes("true_bias"))] = Field(0.0, ge=-1000, le=1000)
+    outliers: Annotated[float, Setting(
+        "Outliers", "The share of rows whose target is far too high.", "more data",
+        (0, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3),
+        applies=_takes("outliers"))] = Field(0.0, ge=0, le=0.5)
+    correlation: Annotated[float, Setting(
+        "Correlation", "How alike any two inputs are.", "more data",
+        (0, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99, 1),
+        applies=_takes("correlation"))] = Field(0.0, ge=0, le=1)
+    scale_ratio: Annotated[float, Setting(
+        "Scale ratio", "How many times wider the last input spreads than the first.", "more data",
+        ladder(1, 1000), applies=_takes("scale_ratio"))] = Field(1.0, ge=1, le=1000)
+    data_seed: Annotated[int, Setting(
+        "Data seed", "Sets the generated rows and the split.", "more data")] = _SEED
+    added: Annotated[tuple[tuple[Coordinate, ...], ...], Nested, Setting(
+        "Added points", "Extra training rows, each its inputs and then its target or class.",
+        expects=f"up to {MAX_POINT_EDITS} rows of numbers, such as [[0.5,1,0]]",
+        applies=_clickable)] = Field((), max_length=MAX_POINT_EDITS)
+    removed: Annotated[tuple[Annotated[int, Field(ge=0)], ...], Listed, Setting(
+        "Removed points", "Positions, from 0, of generated rows to leave out.",
+        expects=f"up to {MAX_POINT_EDITS} row positions, such as 3,17",
+        applies=_clickable)] = Field((), max_length=MAX_POINT_EDITS)
+    table: Annotated[TableReference | None, Nested, Setting(
+        "Table", "The name and fingerprint of your table.",
+        expects="a table's name and fingerprint", applies=_own_table)] = None
+    target: Annotated[str, Setting(
+        "Target", "The column to predict: a name, or a position from 1.",
+        expects="a column's name or position", applies=_own_table)] = Field("", max_length=1000)
+    task: Annotated[str, Setting(
+        "Task", "Whether the target is a quantity or a class.",
+        choices=TASKS, applies=_own_table)] = "regression"
+
+    model: Annotated[str, Setting(
+        "Model", "What learns. Only models that fit the data are offered.", "model",
+        choices=MODELS)] = "network"
+    hidden: Annotated[tuple[Units, ...], Listed, Setting(
+        "Hidden layers", "The units in each hidden layer, such as 8,8.", "model",
+        expects=f"0 to {MAX_LAYERS} layers of 1 to {MAX_UNITS} units, such as 8,8",
+        applies=lambda e: e.model == "network")] = Field((), max_length=MAX_LAYERS)
+    activation: Annotated[str, Setting(
+        "Activation", "The bend in each hidden unit: one for all layers, or one each.", "model",
+        choices=ACTIVATIONS, applies=_has_layers)] = "tanh"
+    features: Annotated[tuple[str, ...], Listed, Setting(
+        "Features", "What the model is shown. With none chosen it sees every plain input.",
+        "more model", expects="a list of names, such as x1,x2,x1*x2")] = Field((), max_length=2000)
+    standardize: Annotated[bool, Setting(
+        "Standardise", "Scale each feature to mean 0 and spread 1 on the training rows.",
+        "more model", expects="true or false")] = False
+    init: Annotated[str, Setting(
+        "Starting weights", "Their spread: 1/√inputs (scaled), 0.01 (small), 3 (large) or 0.",
+        "more model", choices=STARTS)] = "scaled"
+    dropout: Annotated[float, Setting(
+        "Dropout", "The chance that a hidden unit sits out a row in training.", "more model",
+        (0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7), applies=_has_layers)] = Field(0.0, ge=0, le=0.9)
+
+    learning_rate: Annotated[float, Setting(
+        "Learning rate", "How far each update steps against the gradient.", "training",
+        ladder(1e-5, 10, (1, 2, 3, 5)))] = Field(0.1, ge=1e-12, le=1000)
+    batch_size: Annotated[Annotated[int, Field(ge=1, le=1_000_000)] | Literal["full"], Setting(
+        "Batch size", "Rows in each update; full means all of them.", "training",
+        (1, 2, 5, 10, 16, 32, 64, 128, 256, "full"),
+        expects="a whole number from 1 to 1,000,000, or full")] = 10
+    epochs: Annotated[int, Setting(
+        "Epochs", "How many times training goes through all the training rows.", "training",
+        ladder(1, 20_000, (1, 2, 3, 5)))] = Field(200, ge=1, le=100_000)
+    optimizer: Annotated[str, Setting(
+        "Optimiser", "How a gradient becomes a step.", "more training", choices=OPTIMIZERS)] = "sgd"
+    schedule: Annotated[str, Setting(
+        "Schedule", "How the learning rate falls: not at all, tenfold each third, or smoothly.",
+        "more training", choices=SCHEDULES)] = "constant"
+    loss: Annotated[str, Setting(
+        "Loss", "What a wrong prediction costs.", "more training",
+        choices=LOSSES)] = "cross_entropy"
+    l2: Annotated[float, Setting(
+        "L2 penalty", "Adds l2/2·Σw² to the objective, which keeps weights small.",
+        "more training", _PENALTIES)] = Field(0.0, ge=0, le=100)
+    l1: Annotated[float, Setting(
+        "L1 penalty", "Adds l1·Σ|w| to the objective, which sets weights to exactly 0.",
+        "more training", _PENALTIES)] = Field(0.0, ge=0, le=100)
+    seed: Annotated[int, Setting(
+        "Seed", "Sets the starting weights and the order of the batches.", "more training")] = _SEED
+    precision: Annotated[str, Setting(
+        "Precision", "float32 is quicker on wide layers; float64 keeps more digits.",
+        "more training", choices=PRECISIONS)] = "float64"
+    changes: Annotated[tuple[Change, ...], Nested, Setting(
+        "Changes", "Weights and settings that are changed part of the way through the run.",
+        expects=f'up to {MAX_CHANGES} changes, such as [{{"step":100,"settings":{{"l2":0.1}}}}]',
+        )] = Field((), max_length=MAX_CHANGES)
+    # fmt: on
+
+    @property
+    def entry(self) -> Entry:
+        return DATASETS[self.dataset]
+
+    @property
+    def regression(self) -> bool:
+        return self.task == "regression" if self.dataset == "table" else self.entry.regression
+
+    @property
+    def input_count(self) -> int:
+        """How many inputs generated data has."""
+        return self.inputs if self.applies("inputs") else self.entry.inputs
+
+    @property
+    def activations(self) -> tuple[str, ...]:
+        """One name a hidden layer."""
+        names = tuple(self.activation.split(","))
+        return names * len(self.hidden) if len(names) == 1 else names
+
+    def applies(self, name: str) -> bool:
+        return SETTINGS[name].applies(self)
+
+    def to_fields(self) -> dict[str, Any]:
+        """The fields that apply, as JSON values. `parse` reads them back whatever the defaults."""
+        fields = self.model_dump(mode="json", exclude={"changes"})
+        fields["changes"] = [change.to_fields() for change in self.changes]
+        return {name: value for name, value in fields.items() if self.applies(name)}
+
+    def replace(self, **fields: Any) -> "Experiment":
+        """A validated copy with these fields changed and nothing else."""
+        return parse({**self.to_fields(), **fields})
+
+    def phases(self) -> list[tuple[int, "Experiment"]]:
+        """(first update, the settings in force from there), for the start and each change."""
+        phases = [(0, self)]
+        for change in self.changes:
+            phases.append((change.step, phases[-1][1].replace(**dict(change.settings), changes=())))
+        return phases
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fill(cls, given: Any) -> Any:
+        return defaults.with_defaults(given) if isinstance(given, Mapping) else given
+
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _explain(cls, value: Any, read: Callable[[Any], Any], info: ValidationInfo) -> Any:
+        name = info.field_name or ""
+        choices = SETTINGS[name].choices
+        try:
+            if isinstance(value, bool) and name != "standardize":
+                raise ValueError
+            if choices is None:
+                return read(value)
+            return defaults.chosen(value, choices, several=name == "activation")
+        except ValueError:
+            raise ValueError(f"{name} must be {expectation(name)} (got {shown(value)})") from None
+
+    @model_validator(mode="after")
+    def _settle(self) -> Self:
+        # What does not apply is set aside, so that equal runs are equal experiments.
+        for name, field in Experiment.model_fields.items():
+            if not self.applies(name):
+                self.__dict__[name] = field.default
+        defaults.check(self)
+        return self
+
+
+SETTINGS: dict[str, Setting] = {
+    name: next(item for item in field.metadata if isinstance(item, Setting))
+    for name, field in Experiment.model_fields.items()
+}
+
+
+def bounds(name: str) -> tuple[float, float]:
+    metadata = Experiment.model_fields[name].metadata
+    low, high = (next(getattr(m, a) for m in metadata if hasattr(m, a)) for a in ("ge", "le"))
+    return low, high
+
+
+def expectation(name: str) -> str:
+    """What a field may hold, in words."""
+    setting = SETTINGS[name]
+    if setting.expects:
+        return setting.expects
+    if setting.choices is not None:
+        return "one of " + ", ".join(setting.choices)
+    low, high = bounds(name)
+    kind = "a whole number" if Experiment.model_fields[name].annotation is int else "a number"
+    return f"{kind} from {low:,} to {high:,}"
+
+
+def parse(fields: Mapping[str, Any]) -> Experiment:
+    """An Experiment from values or their text. Bad input raises a one-line InputError."""
+    try:
+        return Experiment.model_validate(fields)
+    except ValidationError as error:
+        first = error.errors()[0]
+        if first["type"] != "extra_forbidden":
+            raise InputError(first["msg"].removeprefix("Value error, ")) from None
+        name = str(first["loc"][0])
+        hint = "".join(f"; did you mean {near}?" for near in get_close_matches(name, SETTINGS, 1))
+        raise InputError(f"there is no setting called {shown(name)}{hint}") from None

@@ -1,0 +1,71 @@
+"""Inside a network: its units and weights, and the space of its last hidden layer."""
+
+import numpy as np
+
+from descentlab.experiment.experiment import MAX_LAYERS, MAX_UNITS
+from descentlab.figures import theme
+from descentlab.figures.field import class_keys, legend_room, output_scale, value_scale
+from descentlab.figures.frames import FrameEncoder
+from descentlab.figures.plane import feature_tables, fits_on_paper
+from descentlab.figures.results import rows_for_player
+from descentlab.figures.theme import Spec, packed, short
+from descentlab.model.activations import ACTIVATIONS
+
+_STRIPES, _POINTS = 40, 600
+_TABLE_REACH, _TABLE_SIZE = 16.0, 1025  # every activation is straight beyond ±16
+
+
+def activation_table(name: str) -> Spec:
+    """An activation as evenly spaced samples, which the player extends in a line past the ends."""
+    z = np.linspace(-_TABLE_REACH, _TABLE_REACH, _TABLE_SIZE)
+    h = np.empty_like(z)
+    ACTIVATIONS[name].apply(z, h)
+    return {"reach": _TABLE_REACH, "values": packed(h.round(6))}
+
+
+def network_panel(lane: FrameEncoder, can_edit: bool, can_resize: bool) -> Spec:
+    dataset = lane.dataset
+    note = "Green is positive, purple negative; the dot under a unit is its bias."
+    if max(lane.run.network.sizes) > 12:
+        note = "Green is positive, purple negative. A matrix has a row a unit, the biases last."
+    spec: Spec = {
+        "kind": "network",
+        "title": "Network",
+        "note": note + " Click a weight to edit it." * can_edit,
+        "inputs": [short(label) for label in dataset.feature_labels],
+        "outputs": [short(name, 14) for name in dataset.class_names or (dataset.target_name,)],
+        "classes": dataset.class_names,
+        "output": output_scale(dataset),
+        "values": None if dataset.class_names else value_scale(dataset),
+        "canEdit": can_edit,
+        "canResize": can_resize,
+        "most": [MAX_LAYERS, MAX_UNITS],
+    }
+    if fits_on_paper(dataset):
+        return spec | feature_tables(dataset)
+    # There is no honest picture of the whole input space, so a unit shows its value on rows.
+    ordered = lane.rows[np.argsort(dataset.targets[lane.rows], kind="stable")]
+    rows = ordered[np.linspace(0, len(ordered) - 1, _STRIPES).astype(int)]
+    spec["note"] += f" Each stripe is a row, sorted by {short(dataset.target_name)}."
+    return spec | {"rows": rows_for_player(dataset, rows)}
+
+
+def hidden_panel(lane: FrameEncoder) -> Spec:
+    dataset, units = lane.dataset, lane.run.network.sizes[-2]
+    rows = lane.rows[:: -(-len(lane.rows) // _POINTS)]
+    titles = ["what the output layer reads", "a direction at right angles"]
+    note = f"A flat shadow of {units} dimensions."
+    if units <= 2:
+        titles, note = ["unit 1", "unit 2" if units == 2 else ""], ""
+    if len(rows) < dataset.rows:
+        note += f" A sample of {len(rows):,} of {dataset.rows:,} rows."
+    keys = class_keys(dataset)
+    x, y = (theme.axis(title, [-1.2, 1.2]) for title in titles)
+    return {
+        "kind": "hidden",
+        "title": "The points as the last hidden layer sees them",
+        "note": note,
+        "figure": theme.figure(keys, x, y, legend_room(keys)),
+        "rows": rows_for_player(dataset, rows),
+        "values": None if dataset.class_names else value_scale(dataset),
+    }

@@ -1,0 +1,98 @@
+"""Predictions row by row, which suit any number of inputs."""
+
+import numpy as np
+
+from descentlab.arrays import Array
+from descentlab.data.dataset import Dataset
+from descentlab.figures import theme
+from descentlab.figures.field import output_scale, sample_note
+from descentlab.figures.frames import shown_rows
+from descentlab.figures.theme import MUTED, Spec, packed, plain
+
+
+def rows_for_player(dataset: Dataset, rows: Array) -> Spec:
+    """Features along the first axis, as the player's forward pass takes them."""
+    return {
+        "x": packed(dataset.x[rows, :-1].T.ravel()),
+        "targets": packed(dataset.targets[rows]),
+        "trainRows": int(np.sum(rows < dataset.train_rows)),
+        "classes": dataset.class_names,
+    }
+
+
+def judged_rows(dataset: Dataset) -> tuple[Array, str]:
+    """The test rows that plots draw, or the training rows if there are none."""
+    rows = shown_rows(dataset)
+    test = rows[rows >= dataset.train_rows]
+    return (test, "test") if len(test) else (rows, "training")
+
+
+def confusion_panel(dataset: Dataset) -> Spec:
+    rows, part = judged_rows(dataset)
+    count = dataset.outputs
+    ticks = list(range(0, count, -(-count // 20)))
+    names = [plain(dataset.class_names[k], 14) for k in ticks]
+    labels = {"tickvals": ticks, "ticktext": names, "showgrid": False, "fixedrange": True}
+    longest = min(14, max(len(dataset.class_names[k]) for k in ticks))
+    slanted = len(ticks) * (longest + 1) > 40
+    x = theme.axis("predicted", [-0.5, count - 0.5], tickangle=-40 * slanted, **labels)
+    y = theme.axis("actual", [count - 0.5, -0.5], **labels)
+    margin = {"l": 36 + 7 * longest, "t": 8, "b": 46 + 5 * longest * slanted}
+    return {
+        "kind": "confusion",
+        "title": f"Confusion matrix, {len(rows):,} {part} rows",
+        "note": sample_note(dataset),
+        "figure": theme.figure([], x, y, margin),
+        "rows": rows_for_player(dataset, rows),
+    }
+
+
+def predicted_panel(dataset: Dataset) -> Spec:
+    span, name = theme.padded(dataset.targets), plain(dataset.target_name, 30)
+    traces = [theme.key("training", marker={"color": MUTED, "size": 9})]
+    if dataset.rows > dataset.train_rows:
+        hollow = {"color": theme.TEST, "symbol": "circle-open", "size": 9}
+        traces.append(theme.key("test", marker=hollow))
+    exact = theme.key("exact", line={"color": theme.INK, "width": 1.5, "dash": "dash"})
+    traces.append(exact | {"x": span, "y": span, "hoverinfo": "skip"})
+    x, y = theme.axis(f"actual {name}", span), theme.axis(f"predicted {name}", span)
+    return {
+        "kind": "predicted",
+        "title": "Predicted against actual",
+        "note": sample_note(dataset),
+        "figure": theme.figure(traces, x, y),
+        "rows": rows_for_player(dataset, shown_rows(dataset)),
+        "output": output_scale(dataset),
+    }
+
+
+def results_panel(dataset: Dataset) -> Spec:
+    return confusion_panel(dataset) if dataset.class_names else predicted_panel(dataset)
+
+
+def mistakes_panel(dataset: Dataset) -> Spec:
+    rows, part = judged_rows(dataset)
+    return {
+        "kind": "mistakes",
+        "title": f"Worst mistakes on {part} rows: actual → predicted",
+        "side": dataset.image_side,
+        "pixels": packed(dataset.inputs[rows].ravel() / dataset.inputs.max()),
+        "rows": rows_for_player(dataset, rows),
+    }
+
+
+def images_panel(dataset: Dataset, hidden: tuple[int, ...]) -> Spec:
+    """The first layer's weights, laid out like the pixels that they weigh."""
+    units = [f"unit {unit + 1}" for unit in range(min(hidden[0], 24))] if hidden else []
+    return {
+        "kind": "images",
+        "title": "First-layer weights as pictures" if hidden else "Each class's weights",
+        "note": "Green pixels count for, purple against."
+        + (
+            f" {len(units)} of {hidden[0]} units; softmax regression shows classes."
+            if units
+            else ""
+        ),
+        "side": dataset.image_side,
+        "labels": units or dataset.class_names,
+    }

@@ -1,0 +1,169 @@
+"""Scene: which views a run offers, and which panels each view shows."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+from pydantic import BaseModel, ConfigDict
+
+from descentlab.data.dataset import Dataset
+from descentlab.figures import curves, inside, results, theme
+from descentlab.figures.field import field_panel
+from descentlab.figures.frames import FrameEncoder
+from descentlab.figures.plane import fits_on_paper
+from descentlab.figures.surface import has_surface, surface_panel
+from descentlab.figures.theme import Spec
+from descentlab.figures.weights import weights_panel
+
+VIEWS = {
+    "overview": "Overview",
+    "network": "Network",
+    "hidden": "Hidden space",
+    "gradients": "Gradients",
+    "surface": "Loss surface",
+    "results": "Predictions",
+}
+
+
+class ViewOptions(BaseModel):
+    """What a viewer has chosen to look at. It never changes a run."""
+
+    model_config = ConfigDict(frozen=True)
+
+    view: str = "overview"
+    truth: bool = False
+    test: bool = False
+    across: int = 0
+    up: int = 1
+
+
+@dataclass(frozen=True)
+class Permissions:
+    """What a viewer may change from inside the player."""
+
+    points: bool = False
+    weights: bool = False
+    layers: bool = False
+    settings: bool = False  # continue from here, and remedies
+
+
+class Part(NamedTuple):
+    """JSON under a key from its content. A browser that has the key is not sent it again."""
+
+    key: str
+    text: str
+
+    @classmethod
+    def of(cls, spec: Spec) -> "Part":
+        text = json.dumps(spec, separators=(",", ":"), allow_nan=False)
+        return cls(blake2b(text.encode(), digest_size=6).hexdigest(), text)
+
+
+# Panels that depend on the data alone outlive a change of model or learning rate.
+_BY_DATASET: WeakKeyDictionary[Dataset, dict[tuple[Any, ...], Part]] = WeakKeyDictionary()
+
+
+def _of_data(build: Callable[..., Spec], dataset: Dataset, *options: Any) -> Part:
+    parts = _BY_DATASET.setdefault(dataset, {})
+    if (build, *options) not in parts:
+        parts[build, *options] = Part.of(build(dataset, *options))
+    return parts[build, *options]
+
+
+class Scene:
+    def __init__(self, lanes: Sequence[FrameEncoder], permissions: Permissions) -> None:
+        self.lanes, self.permissions = lanes, permissions
+        first, alone = lanes[0], len(lanes) == 1
+        layered = alone and bool(first.settings.hidden)
+        offered = {
+            "overview": True,
+            "network": alone,
+            "hidden": layered,
+            "gradients": layered,
+            "surface": has_surface(lanes),
+            "results": alone and (fits_on_paper(first.dataset) or first.dataset.image_side > 0),
+        }
+        self.views = {name: label for name, label in VIEWS.items() if offered[name]}
+        used = {name for lane in lanes for name in lane.settings.activations}
+        self.tables = {name: Part.of(inside.activation_table(name)) for name in sorted(used)}
+        self._latest: tuple[ViewOptions, list[tuple[Spec, Part]]] | None = None
+
+    def describe(self) -> Spec:
+        """How to read a frame and run its forward pass."""
+        lanes, start = [], 0
+        for lane in self.lanes:
+            lanes.append(
+                {
+                    "name": lane.name,
+                    "sizes": lane.run.network.sizes,
+                    "tables": [self.tables[name].key for name in lane.settings.activations],
+                    "columns": lane.columns,
+                    "span": [start, start := start + lane.width],
+                }
+            )
+        palette = {name.lower(): getattr(theme, name) for name in _NAMED_COLORS}
+        palette["classes"] = [theme.color(k) for k in range(10)]
+        return {"lanes": lanes, "views": self.views, "palette": palette}
+
+    def panels(self, look: ViewOptions) -> list[tuple[Spec, Part]]:
+        """Each panel of a view: where it goes, and what it is."""
+        if self._latest is None or self._latest[0] != look:
+            main, side = self._alone(look) if len(self.lanes) == 1 else self._race(look)
+            named = len(main) == len(self.lanes) > 1  # a panel for each run of a race
+            placed: list[tuple[Spec, Part]] = [
+                ({"place": "main", "lane": i * named, "named": named}, part)
+                for i, part in enumerate(main)
+            ]
+            placed += [({"place": "side", "lane": 0, "named": False}, part) for part in side]
+            self._latest = look, placed
+        return self._latest[1]
+
+    def _picture(self, lane: FrameEncoder, look: ViewOptions, small: bool = False) -> Part:
+        if not fits_on_paper(lane.dataset):
+            return _of_data(results.results_panel, lane.dataset)
+        editable = self.permissions.points and lane.settings.applies("added")
+        return _of_data(field_panel, lane.dataset, look.truth, editable, small)
+
+    def _alone(self, look: ViewOptions) -> tuple[list[Part], list[Part]]:
+        lane, permissions = self.lanes[0], self.permissions
+        dataset, hidden = lane.dataset, lane.settings.hidden
+        picture, loss = self._picture(lane, look), Part.of(curves.loss_panel(lane))
+        match look.view if look.view in self.views else "overview":
+            case "network":
+                main = [
+                    Part.of(inside.network_panel(lane, permissions.weights, permissions.layers))
+                ]
+            case "hidden":
+                main = [Part.of(inside.hidden_panel(lane))]
+            case "gradients":
+                main = [Part.of(curves.gradient_panel(lane))]
+            case "surface":
+                main = [Part.of(surface_panel(self.lanes, look.across, look.up))]
+            case "results" if dataset.image_side:
+                images = _of_data(results.images_panel, dataset, hidden)
+                main = [images, _of_data(results.mistakes_panel, dataset)]
+            case "results":
+                main = [_of_data(results.results_panel, dataset)]
+            case _:
+                published = curves.published_panel(lane)
+                main, side = [picture], [loss]
+                if dataset.image_side > 2:
+                    side.append(_of_data(results.images_panel, dataset, hidden))
+                elif not hidden:
+                    side.append(Part.of(weights_panel(lane)))
+                if published:
+                    (side if hidden else main).append(Part.of(published))
+                return main, side
+        return main, [picture, loss]
+
+    def _race(self, look: ViewOptions) -> tuple[list[Part], list[Part]]:
+        loss = Part.of(curves.race_panel(self.lanes, look.test))
+        if look.view == "surface" and "surface" in self.views:
+            return [Part.of(surface_panel(self.lanes, look.across, look.up))], [loss]
+        return [self._picture(lane, look, small=True) for lane in self.lanes], [loss]
+
+
+_NAMED_COLORS = ("INK", "BLANK", "TEST", "MUTED", "LEARNED", "NEGATIVE", "POSITIVE")

@@ -1,0 +1,113 @@
+"""The player's figures with real traces in place of its moving marks, for notebooks."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from descentlab.figures import curves, field, plane, results, theme
+from descentlab.figures.frames import FrameEncoder
+from descentlab.figures.surface import has_surface, surface_panel
+from descentlab.figures.theme import Spec
+from descentlab.figures.weights import weights_panel
+from descentlab.training.run import TrainingRun
+
+
+def figures(run: TrainingRun) -> dict[str, go.Figure]:
+    """`loss` and `predictions`, and where they apply `field`, `weights` and `surface`."""
+    lane = FrameEncoder(run)
+    made = {"loss": _loss(lane), "predictions": _predictions(lane)}
+    if plane.fits_on_paper(run.dataset):
+        made["field"] = _field(lane)
+    if not run.experiment.hidden:
+        made["weights"] = _weights(lane)
+    if has_surface([lane]):
+        made["surface"] = _surface(lane)
+    return made
+
+
+def _still(spec: Spec, marks: list[Any]) -> go.Figure:
+    figure = go.Figure([*marks, *spec["figure"]["data"]], spec["figure"]["layout"])
+    figure.update_layout(title=theme.plain(spec["title"], 80), margin_t=80, template="none")
+    return figure
+
+
+def _loss(lane: FrameEncoder) -> go.Figure:
+    spec, records = curves.loss_panel(lane), lane.run.records()[:, 1:]
+    lines = [
+        go.Scatter(
+            x=records[:, 0],
+            y=records[:, series["column"]],
+            name=series["name"],
+            line={"color": series["color"], "dash": series["dash"]},
+        )
+        for series in spec["series"]
+    ]
+    figure = _still(spec, lines).update_layout(showlegend=True)
+    return figure.update_yaxes(range=None, autorange=True, type="log" if spec["log"] else "linear")
+
+
+def _predictions(lane: FrameEncoder) -> go.Figure:
+    dataset, spec = lane.dataset, results.results_panel(lane.dataset)
+    if dataset.class_names:
+        rows, _ = results.judged_rows(dataset)
+        counts = np.zeros((dataset.outputs, dataset.outputs), dtype=int)
+        predicted = lane.run.outputs(dataset.inputs[rows]).argmax(axis=1)
+        np.add.at(counts, (dataset.targets[rows], predicted), 1)
+        shades = [[0, "white"], [1, theme.LEARNED]]
+        cells = go.Heatmap(z=counts, texttemplate="%{z}", colorscale=shades, showscale=False)
+        return _still(spec, [cells])
+    is_test = lane.rows >= dataset.train_rows
+    marker = {
+        "color": np.where(is_test, theme.TEST, theme.MUTED),
+        "symbol": np.where(is_test, "circle-open", "circle"),
+    }
+    x, y = dataset.targets[lane.rows], lane.run.outputs(dataset.inputs[lane.rows])
+    return _still(spec, [go.Scatter(x=x, y=y, mode="markers", marker=marker, showlegend=False)])
+
+
+def _field(lane: FrameEncoder) -> go.Figure:
+    dataset, spec = lane.dataset, field.field_panel(lane.dataset, truth=False, editable=False)
+    ticks, points = plane.grid(dataset, 120)
+    outputs = lane.run.outputs(points).reshape(len(points), -1)
+    if len(ticks) == 1:
+        lines = [
+            go.Scatter(x=ticks[0], y=y, line_color=theme.color(k), showlegend=False)
+            for k, y in enumerate(outputs.T)
+        ]
+        return _still(spec, lines)
+
+    def shade(z: Any, colors: list[str], low: float, high: float) -> go.Heatmap:
+        look = {"zsmooth": "best", "showscale": False, "opacity": 0.45, "hoverinfo": "skip"}
+        z = z.reshape(len(ticks[1]), -1)
+        return go.Heatmap(
+            x=ticks[0], y=ticks[1], z=z, colorscale=colors, zmin=low, zmax=high, **look
+        )
+
+    if not dataset.class_names:
+        middle, reach = spec["values"]
+        colors = [theme.NEGATIVE, "white", theme.POSITIVE]
+        return _still(spec, [shade(outputs, colors, middle - reach, middle + reach)])
+    best, chance = outputs.argmax(axis=1), 1 / dataset.outputs
+    regions = [
+        shade(np.where(best == k, outputs[:, k], np.nan), ["white", theme.color(k)], chance, 1)
+        for k in np.unique(best)
+    ]
+    line = plane.boundary_lines(ticks, outputs)
+    return _still(spec, [*regions, field.line_trace(line, "boundary", {"color": theme.INK})])
+
+
+def _weights(lane: FrameEncoder) -> go.Figure:
+    spec = weights_panel(lane)
+    heights = lane.bars(lane.run.weights[0]).ravel()[: len(spec["labels"])]
+    colors = [theme.color(index // spec["perClass"]) for index in range(len(heights))]
+    bars = go.Bar(y=heights, marker_color=colors, showlegend=False)
+    return _still(spec, [bars]).update_yaxes(range=None, autorange=True)
+
+
+def _surface(lane: FrameEncoder) -> go.Figure:
+    spec, replay, path = surface_panel([lane], 0, 1), lane.run.trainer_near(0), []
+    for step in np.unique(np.linspace(0, lane.run.step, 400).astype(int)):
+        replay.advance(int(step))
+        path.append(replay.parameters[spec["pair"]])
+    return _still(spec, [field.line_trace(np.array(path), "path", {"color": theme.LEARNED})])

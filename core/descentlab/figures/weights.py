@@ -1,0 +1,93 @@
+"""Learned weights beside the true ones and the closed form, for models without a hidden layer."""
+
+from typing import Any
+
+import numpy as np
+
+from descentlab.arrays import Array
+from descentlab.figures import theme
+from descentlab.figures.frames import FrameEncoder
+from descentlab.figures.theme import INK, Spec, packed, plain, short
+
+MOST_BARS = 320
+
+
+def weight_names(lane: FrameEncoder) -> list[str]:
+    return [*lane.dataset.feature_labels, "bias"]
+
+
+def _marks(values: Array, name: str, symbol: str, color: str) -> dict[str, Any]:
+    size = 13 if len(values) <= 24 else 7
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "name": name,
+        "hoverinfo": "skip",
+        "x": packed(np.arange(len(values))),
+        "y": packed(values),
+        "marker": {"symbol": symbol, "size": size, "color": color, "line": {"width": 2}},
+    }
+
+
+def _name_axis(names: list[str], classes: tuple[str, ...], count: int) -> tuple[Spec, int]:
+    """The axis that names the bars, or with many their classes, and the margin that it needs."""
+    ticks = {i: names[i % len(names)] for i in range(0, count, -(-count // 30))}
+    if classes and count > 30:
+        middles = range(len(names) // 2, count, len(names) * -(-count // len(names) // 15))
+        ticks = {i: classes[i // len(names)] for i in middles}
+    letters = min(max(map(len, ticks.values())), 13)
+    angle = 0 if len(ticks) * letters <= 56 else 90 if len(ticks) > 15 else 40
+    labels = {"tickvals": list(ticks), "ticktext": [plain(name, 13) for name in ticks.values()]}
+    axis = theme.axis("", [-0.6, count - 0.4], showgrid=False, tickangle=-angle, **labels)
+    return axis, 26 + round(5.5 * letters * float(np.sin(np.radians(angle))))
+
+
+def weights_panel(lane: FrameEncoder) -> Spec:
+    dataset, names = lane.dataset, weight_names(lane)
+    count = min(lane.run.network.size, MOST_BARS)
+    known: dict[str, Array] = {}
+    traces = [] if dataset.class_names else [theme.key("learned", marker={"symbol": "square"})]
+    for trace in traces:
+        trace["marker"] |= {"color": theme.LEARNED, "size": 11}
+    errors, heights, notes = [], [np.array([-0.1, 0.1])], []
+    if lane.truth is not None:
+        known["true"] = lane.truth.ravel()[:count]
+        heights.append(known["true"])
+        traces.append(_marks(known["true"], "true", "diamond-open", INK))
+        errors.append({"name": "largest error", "column": lane.columns["errors"]})
+    if lane.exact is not None:
+        name = "closed form (ridge)" if lane.settings.l2 else "closed form"
+        known[name] = lane.reported(lane.exact.weights).ravel()[:count]
+        heights.append(lane.bars(lane.exact.weights).ravel()[:count])
+        traces.append(_marks(heights[-1], name, "line-ew-open", theme.color(1)))
+        traces[-1]["marker"]["size"] *= 2
+        errors.append({"name": "largest gap to closed form", "column": lane.columns["errors"] + 1})
+        if not lane.exact.unique:
+            notes.append("The closed form is not unique: some features are collinear.")
+        elif lane.settings.loss != "squared" or lane.settings.l1:
+            notes.append("The closed form is for squared loss without L1.")
+    if count < lane.run.network.size:
+        notes.append(f"The first {count} of {lane.run.network.size:,} weights.")
+    standardised = dataset.truth is None and dataset.scale_inputs
+    if standardised:
+        notes.append("Bars are standardised. Point at one, or tap it, for the data's units.")
+
+    labels = [f"{c}: {n}" if c else n for c in dataset.class_names or ("",) for n in names][:count]
+    x, bottom = _name_axis(names, dataset.class_names, count)
+    y_title = "weight, centred" if dataset.class_names else "weight"
+    y = theme.axis(y_title, theme.padded(np.concatenate(heights), 0.45 if count <= 6 else 0.15))
+    if dataset.class_names and len(dataset.class_names) <= 3:
+        traces[:0] = [
+            theme.key(plain(name, 10), marker={"symbol": "square", "color": theme.color(k)})
+            for k, name in enumerate(dataset.class_names)
+        ]
+    return {
+        "kind": "weights",
+        "title": "Weights",
+        "note": " ".join(notes),
+        "figure": theme.figure(traces, x, y | {"zeroline": True}, {"b": bottom}),
+        "labels": [short(label, 60) for label in labels],
+        "perClass": len(names),
+        "known": {name: values.tolist() for name, values in known.items()},
+        "readout": errors,
+    }

@@ -1,0 +1,126 @@
+"""The public Run: the trainer's own, with tables, DataFrames and figures around it."""
+
+from numbers import Real
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from descentlab.analysis.report import report
+from descentlab.arrays import Array
+from descentlab.errors import InputError
+from descentlab.experiment.datasets import make_dataset
+from descentlab.experiment.experiment import Experiment
+from descentlab.experiment.settings import shown
+from descentlab.training.run import TrainingRun
+
+# pandas and Plotly are imported where they are used: each takes longer than a default run.
+if TYPE_CHECKING:
+    import pandas as pd
+    import plotly.graph_objects as go
+
+    from descentlab.data.tables.table import Table
+
+
+class Run(TrainingRun):
+    """Train an experiment step by step: `advance(updates)`, or `finish()`."""
+
+    def __init__(self, experiment: Experiment, table: "Table | None" = None) -> None:
+        if not isinstance(experiment, Experiment):
+            raise InputError(f"a Run takes an Experiment(...) (got {shown(experiment)})")
+        super().__init__(experiment, make_dataset(experiment, table))
+        self.table = table
+        names = self.dataset.class_names
+        self._classes: Array = np.arange(len(names)) if table is None else np.array(names)
+
+    @classmethod
+    def from_table(cls, source: Any, **fields: Any) -> Self:
+        """Train on a path or a DataFrame. Takes Experiment's fields and Reading's."""
+        from descentlab.data.tables.reference import Reading, parse_reading
+        from descentlab.data.tables.table import read_table
+        from descentlab.experiment.tables import table_experiment
+
+        reading = {name: fields.pop(name) for name in Reading.model_fields if name in fields}
+        table = read_table(source, parse_reading(reading))
+        made = cls(table_experiment(table, fields), table)
+        if hasattr(source, "iloc"):
+            made._answer_like(source.iloc[:, table.names.index(made.experiment.target)])
+        return made
+
+    @classmethod
+    def from_arrays(cls, x: Any, y: Any, **fields: Any) -> Self:
+        """Train on inputs (rows, inputs) and targets (rows,)."""
+        from descentlab.data.tables.table import table_from_arrays
+        from descentlab.experiment.tables import table_experiment
+
+        table = table_from_arrays(x, y)
+        made = cls(table_experiment(table, {"target": table.names[-1], **fields}), table)
+        if made.experiment.target == table.names[-1]:
+            made._answer_like(y)
+        return made
+
+    def _answer_like(self, labels: Any) -> None:
+        """Predict classes as numbers or booleans if that is how the caller gave them."""
+        if self.dataset.class_names:
+            first_rows = self.dataset.row_ids[np.unique(self.dataset.targets, return_index=True)[1]]
+            given = np.array(np.ravel(labels)[first_rows].tolist())
+            self._classes = given if given.dtype.kind in "biuf" else self._classes
+
+    def advance(self, updates: int = 1) -> None:
+        """Make this many updates, or as many as are left."""
+        if not isinstance(updates, Real) or updates % 1:
+            raise InputError(f"updates must be a whole number (got {shown(updates)})")
+        super().advance(int(updates))
+
+    @property
+    def history(self) -> "pd.DataFrame":
+        """A row an epoch: losses, accuracy or R², and the objective."""
+        import pandas as pd
+
+        records = self.records()
+        frame = pd.DataFrame(records, columns=list(self.named(records[0])))
+        return frame.astype({"step": int})
+
+    def figures(self) -> "dict[str, go.Figure]":
+        """The app's charts of the run as it is now, by name."""
+        from descentlab.figures.stills import figures
+
+        return figures(self)
+
+    def report(self) -> dict[str, Any]:
+        """What `descentlab train --json` prints."""
+        return report(self)
+
+    def predict(self, rows: Any) -> Array:
+        """A prediction for each row of inputs: a quantity in its own units, or a class.
+
+        For a table, give a DataFrame or a dict in its own columns, or rows in the order of
+        `experiment.features`. A class comes as it was given: as its name from a file, as a value
+        of `y` from arrays or a DataFrame, and otherwise as its position in `dataset.class_names`.
+        """
+        outputs = self.outputs(self._inputs(rows))
+        return self._classes[outputs.argmax(axis=1)] if self.dataset.class_names else outputs
+
+    def predict_proba(self, rows: Any) -> Array:
+        """(rows, classes) probabilities, in the order of `dataset.class_names`."""
+        if not self.dataset.class_names:
+            raise InputError("probabilities are for classes, and this run predicts a quantity")
+        return self.outputs(self._inputs(rows))
+
+    def _inputs(self, rows: Any) -> Array:
+        if self.table is not None:
+            from descentlab.data.tables.new_rows import inputs_for
+
+            return inputs_for(self.dataset, rows)
+        names = self.dataset.input_names
+        expected = f"each row must be {len(names)} finite numbers ({', '.join(names[:8])})"
+        try:
+            if hasattr(rows, "columns") and set(names) <= set(rows.columns):
+                rows = rows[list(names)]
+            inputs = np.array(rows, dtype=float)
+        except (TypeError, ValueError):
+            raise InputError(expected) from None
+        inputs = inputs.reshape(-1, 1) if len(names) == 1 and inputs.ndim < 2 else inputs
+        inputs = np.atleast_2d(inputs)
+        if inputs.shape[1:] != (len(names),) or not np.isfinite(inputs).all():
+            raise InputError(expected)
+        return inputs

@@ -1,0 +1,1 @@
+"""A visitor's Lab, and the frames that it sends to the player."""

@@ -1,0 +1,1 @@
+"""The JavaScript that draws what Python describes."""

@@ -1,0 +1,82 @@
+// Lays out the panels of a view, and keeps those that a new run or view still has.
+import { ConfusionPanel } from "./panels/confusion.js";
+import { CurvesPanel } from "./panels/curves.js";
+import { element, setAttribute } from "./dom.js";
+import { FieldPanel, FitPanel } from "./panels/field.js";
+import { ImagesPanel, MistakesPanel } from "./panels/gallery.js";
+import { NetworkPanel } from "./panels/network.js";
+import { PathPanel } from "./panels/path.js";
+import { PublishedPanel } from "./panels/published.js";
+import { HiddenPanel, PredictedPanel } from "./panels/scatter.js";
+import { WeightsPanel } from "./panels/weights.js";
+
+const KINDS = {
+  confusion: ConfusionPanel,
+  curves: CurvesPanel,
+  field: FieldPanel,
+  fit: FitPanel,
+  hidden: HiddenPanel,
+  images: ImagesPanel,
+  mistakes: MistakesPanel,
+  network: NetworkPanel,
+  path: PathPanel,
+  predicted: PredictedPanel,
+  published: PublishedPanel,
+  weights: WeightsPanel,
+};
+
+export class PanelGrid {
+  panels = new Map();
+  places = {
+    main: element("div", { class: "dl-main" }),
+    side: element("div", { class: "dl-side" }),
+  };
+  node = element("div", { class: "dl-stage" }, this.places.main, this.places.side);
+
+  constructor(player) {
+    this.player = player;
+  }
+
+  arrange(wanted, newRun) {
+    const kept = new Map();
+    const nodes = { main: [], side: [] };
+    for (const { part, place, lane, named } of wanted) {
+      const spec = this.player.parts.get(part);
+      const id = `${spec.kind} ${spec.title} ${lane} ${named}`;
+      const panel = this.panels.get(id) ?? new KINDS[spec.kind](this.player, lane, named);
+      if (panel.spec !== spec || newRun) panel.configure(spec);
+      kept.set(id, panel);
+      nodes[place].push(panel.node);
+    }
+    for (const [id, panel] of this.panels) if (!kept.has(id)) panel.destroy();
+    this.panels = kept;
+    for (const [place, holder] of Object.entries(this.places)) {
+      nodes[place].forEach(
+        (node, i) =>
+          holder.children[i] === node || holder.insertBefore(node, holder.children[i] ?? null),
+      );
+      setAttribute(holder, "data-count", nodes[place].length);
+    }
+    setAttribute(
+      this.node,
+      "data-race",
+      wanted.some(({ named }) => named),
+    );
+  }
+
+  reconfigure() {
+    for (const panel of this.panels.values()) panel.configure(panel.spec);
+  }
+
+  ghost() {
+    return [...this.panels.values()].find((panel) => panel.spec.ghost)?.asGhost() ?? null;
+  }
+
+  draw(moment) {
+    for (const panel of this.panels.values()) {
+      // `sparing` counts the frames since all were drawn; halfway, the main panel gets one more.
+      const turn = moment.sparing === 2 && panel.node.parentNode === this.places.main;
+      if (!moment.sparing || turn || panel.node.dataset.testid === "field") panel.show(moment);
+    }
+  }
+}

@@ -1,0 +1,118 @@
+// Curves over the epochs, drawn up to the playhead, with the previous run as a ghost.
+import { CurveRange } from "./curve_range.js";
+import { BACKDROP, CURVES, CurveSheet } from "./curve_sheet.js";
+import { checkbox, element, setText } from "../dom.js";
+import { FORMS, number } from "../format.js";
+import { Plot } from "./plot.js";
+import { epochOf, lastAtMost } from "../reel.js";
+
+const BORDERS = { solid: "solid", dash: "dashed", dot: "dotted" };
+
+export class CurvesPanel extends Plot {
+  #sheet = new CurveSheet(this);
+  #range = null;
+
+  configure(spec) {
+    if (spec.log !== this.spec?.log) {
+      this.log = spec.log;
+      this.tools.replaceChildren(checkbox("Log", this.log, (log) => this.#setLog(log)));
+    }
+    const height = this.home[1];
+    super.configure(spec);
+    this.home[1] = height ?? this.home[1];
+    const { ghost } = this.player;
+    this.ghost = ghost && ghost.id === spec.ghost ? ghost : null;
+    this.#sheet.forget();
+    this.#range = new CurveRange(this.player.reel, spec);
+    this.cells = spec.series.map(() => [
+      element("span", { class: "dl-value" }),
+      element("span", { class: "dl-value" }),
+    ]);
+    const entry = (name, color, dash, ...cells) => {
+      const swatch = element("i");
+      swatch.style.borderTop = `3px ${BORDERS[dash]} ${this.palette.resolve(color)}`;
+      return element("div", {}, swatch, element("span", { class: "dl-name" }, name), ...cells);
+    };
+    const race = spec.series.some(({ lane }) => lane > 0);
+    this.readout.classList.toggle("dl-ranks", race);
+    this.readout.replaceChildren(
+      ...spec.series.map(({ name, color, dash, score }, i) => {
+        const scored = score
+          ? [element("span", { class: "dl-name" }, score.label), this.cells[i][1]]
+          : [];
+        return entry(name, color, dash, this.cells[i][0], ...scored);
+      }),
+    );
+  }
+
+  #setLog(log) {
+    this.log = log;
+    this.zoom[1] = null;
+    this.replot();
+    this.redraw();
+  }
+
+  asGhost() {
+    return {
+      id: this.spec.ghost,
+      points: this.player.reel.curves[0],
+      series: this.spec.series.slice(0, 2),
+    };
+  }
+
+  paint(context, row, { frame, epoch, reading }) {
+    const { reel, watched } = this.player;
+    const cutShort = reel.end?.status === "diverged" && reel.epochAt(reel.end.tick);
+    this.setHome(0, [0, cutShort || reel.epochs]);
+    this.setHome(1, this.#range.upTo(watched, this.log));
+    const scales = this.scales();
+    const sheet = this.#sheet;
+    sheet.update(scales);
+    if (this.ghost || this.spec.floor || this.spec.marks?.length) {
+      sheet.copy(context, BACKDROP, 0, this.width);
+    }
+    sheet.copy(context, CURVES, 0, scales.x(epoch));
+    context.globalAlpha = 0.45;
+    sheet.copy(context, CURVES, scales.x(epoch), scales.x(watched));
+    context.globalAlpha = 1;
+    this.clip(context);
+    this.spec.series.forEach(({ lane, column, color, score }, i) => {
+      const values = frame.rows[lane];
+      context.fillStyle = this.palette.resolve(color);
+      context.beginPath();
+      context.arc(scales.x(values[0]), scales.y(values[column]), 4, 0, 2 * Math.PI);
+      context.fill();
+      if (!reading) return;
+      setText(this.cells[i][0], number(values[column]));
+      if (score) setText(this.cells[i][1], FORMS[score.form](values[score.column]));
+    });
+  }
+
+  hover(context) {
+    const { reel, watched } = this.player;
+    const scales = this.scales();
+    if (!this.contains(this.pointer)) return null;
+    const epoch = Math.min(scales.atX(this.pointer.x), watched);
+    const found = this.spec.series.map(({ name, lane, column }) => {
+      const curve = reel.curves[lane];
+      let index = lastAtMost(curve, epoch + 1e-4, epochOf);
+      while (index > 0 && curve[index][column] === undefined) index--;
+      return { at: curve[index]?.[0] ?? 0, line: `${name}: ${number(curve[index]?.[column], 5)}` };
+    });
+    const at = Math.max(...found.map((one) => one.at));
+    context.fillStyle = this.palette.muted;
+    context.fillRect(scales.x(at), this.box.top, 1, this.box.height);
+    return [`epoch ${Number(at.toFixed(2))}`, ...found.map((one) => one.line)].join("\n");
+  }
+
+  summary() {
+    return [...this.readout.children]
+      .map((entry) =>
+        [...entry.children]
+          .map((part) => part.textContent)
+          .join(" ")
+          .trim(),
+      )
+      .join("; ");
+  }
+}

@@ -1,0 +1,160 @@
+// The model over data with two inputs (a coloured field) or one (curves), under the points.
+import { traceBoundary } from "./boundary.js";
+import { Brush } from "./brush.js";
+import { Bitmap } from "../colors.js";
+import { setText } from "../dom.js";
+import { FORMS, number } from "../format.js";
+import { gridLayers, judge, share } from "../forward.js";
+import { Plot } from "./plot.js";
+
+const SIDES = [12, 16, 22, 30, 40, 52, 68, 88, 120, 160];
+const MOVING_MS = 2.5;
+const STILL_MS = 60; // for all fields together
+const STRONGEST = 0.38; // opacity, so that the points stand out
+
+class ModelPlot extends Plot {
+  brush = new Brush(this);
+
+  configure(spec) {
+    super.configure(spec);
+    this.node.dataset.testid = "field";
+    this.brush.configure(spec.brushes);
+    this.gridState = "";
+  }
+
+  /** The layers on a grid over what is in view. */
+  grid(width, height) {
+    const state = String([width, height, this.ranges]);
+    if (state !== this.gridState) {
+      this.gridState = state;
+      this.layers = gridLayers(this.lane.sizes, this.spec, this.ranges, width, height);
+      this.verdict = {
+        best: new Uint8Array(width * height),
+        sure: new Float32Array(width * height),
+      };
+    }
+    return this.layers;
+  }
+
+  summary(row) {
+    const { classes } = this.spec;
+    const score = row[this.lane.columns.train_score];
+    return classes.length
+      ? `${classes.length} classes, and ${FORMS.percent(score)} of the training points are on the right side.`
+      : `R² on the training points is ${FORMS.fixed(score)}.`;
+  }
+}
+
+export class FieldPanel extends ModelPlot {
+  bitmap = new Bitmap();
+  msAProduct = 1.5e-6; // measured as frames go by
+  side = 0;
+
+  /** As fine a grid as there is time for: coarse while a large net plays, fine when it rests. */
+  #chooseSide(products, moving) {
+    const ms = (moving ? MOVING_MS : STILL_MS) / this.player.reel.show.lanes.length;
+    const affordable = Math.min(
+      Math.sqrt(ms / (this.msAProduct * products)),
+      this.box.width / (moving ? 5 : 2.5),
+    );
+    if (!moving || this.side > 1.2 * affordable || this.side < 0.6 * affordable) {
+      this.side = SIDES.findLast((side) => side <= affordable) ?? SIDES[0];
+    }
+    return this.side;
+  }
+
+  paint(context, row, { moving }) {
+    const { spec, palette, bitmap, lane } = this;
+    const { focus } = this.player;
+    const products = row.length - lane.columns.parameters + 8 * lane.sizes.reduce((a, b) => a + b);
+    const side = this.#chooseSide(products, moving);
+    const count = side * side;
+    const layers = this.grid(side, side);
+    const started = performance.now();
+    const scores = layers.run(lane, row);
+    this.msAProduct +=
+      0.1 *
+      (Math.min((performance.now() - started) / (count * products), 3 * this.msAProduct) -
+        this.msAProduct);
+
+    bitmap.resize(side, side);
+    const classes = focus ? 0 : spec.classes.length;
+    if (focus) {
+      const values = layers.values[focus.layer].subarray(
+        focus.unit * count,
+        (focus.unit + 1) * count,
+      );
+      const reach = values.reduce((most, value) => Math.max(most, Math.abs(value)), 1);
+      for (let p = 0; p < count; p++) bitmap.setSigned(p, values[p] / reach, palette, 0.8);
+    } else if (classes) {
+      const { best, sure } = judge(scores, count, this.verdict.best, this.verdict.sure);
+      for (let p = 0; p < count; p++) {
+        bitmap.set(
+          p,
+          palette.classRgb(best[p]),
+          0.04 + ((STRONGEST - 0.04) * (classes * sure[p] - 1)) / (classes - 1),
+        );
+      }
+    } else {
+      const [scale, offset] = spec.output;
+      const [middle, reach] = spec.values;
+      for (let p = 0; p < count; p++) {
+        bitmap.setSigned(p, (scores[p] * scale + offset - middle) / reach, palette, 0.7);
+      }
+    }
+    const { left, top, width, height } = this.box;
+    // The grid's outer points lie on the axes, so half of each outer pixel is cut off.
+    context.drawImage(bitmap.flush(), 0.5, 0.5, side - 1, side - 1, left, top, width, height);
+    if (classes) {
+      traceBoundary(context, scores, this.verdict.best, side, this.box);
+      Object.assign(context, { strokeStyle: palette.text, lineWidth: this.named ? 1 : 1.6 });
+      context.stroke();
+    }
+    if (!this.named) setText(this.title, focus ? focus.name : spec.title);
+  }
+
+  hover() {
+    if (
+      !this.contains(this.pointer) ||
+      this.player.focus ||
+      this.chart.querySelector(".hovertext")
+    ) {
+      return null;
+    }
+    const { left, top, width, height } = this.box;
+    const { side, spec } = this;
+    const cell = (share) => Math.round(share * (side - 1));
+    const p = cell((this.pointer.y - top) / height) * side + cell((this.pointer.x - left) / width);
+    if (spec.classes.length) {
+      return `${spec.classes[this.verdict.best[p]]}: ${FORMS.percent(this.verdict.sure[p])}`;
+    }
+    return `predicts ${number(this.layers.values.at(-1)[p] * spec.output[0] + spec.output[1], 3)}`;
+  }
+}
+
+export class FitPanel extends ModelPlot {
+  paint(context, row) {
+    const { spec, palette } = this;
+    const count = 240;
+    const { left, width } = this.box;
+    const { y } = this.scales();
+    const scores = this.grid(count, 1).run(this.lane, row);
+    const verdict =
+      spec.classes.length && judge(scores, count, this.verdict.best, this.verdict.sure);
+    this.clip(context);
+    for (let k = 0; k < scores.length / count; k++) {
+      context.beginPath();
+      for (let p = 0; p < count; p++) {
+        const value = verdict
+          ? share(scores, count, verdict, k, p)
+          : scores[p] * spec.output[0] + spec.output[1];
+        context.lineTo(left + (width * p) / (count - 1), y(value));
+      }
+      Object.assign(context, {
+        strokeStyle: palette.classColor(verdict ? k : this.laneIndex),
+        lineWidth: 3.5,
+      });
+      context.stroke();
+    }
+  }
+}

@@ -1,0 +1,149 @@
+// The controls on the network: more or fewer layers and units, and a form to set one weight.
+import { button, element, select, setChoices } from "../dom.js";
+
+export class NetworkEditor {
+  constructor(panel) {
+    this.panel = panel;
+    this.counts = element("div", { class: "dl-counts" });
+    this.from = select("From", [], "", () => this.#fill());
+    this.to = select("To", [], "", () => this.#open({ ...this.#chosen, source: 0 }));
+    this.value = element("input", {
+      type: "number",
+      step: "any",
+      min: -1e4,
+      max: 1e4,
+      required: "",
+      "aria-label": "Weight",
+    });
+    this.form = element(
+      "form",
+      {
+        class: "dl-form",
+        hidden: "",
+        onsubmit: (event) => this.#submit(event),
+        onkeydown: ({ key }) => key === "Escape" && this.#close(),
+      },
+      this.from,
+      "→",
+      this.to,
+      "=",
+      this.value,
+      element("button", { type: "submit" }, "Set"),
+      button("✕", () => this.#close(), "Close"),
+    );
+    this.opener = button("Edit a weight", () => this.#open({ layer: 0, unit: 0, source: 0 }));
+    panel.body.append(this.counts, this.form);
+    panel.canvas.onclick = (event) => {
+      const found = panel.diagram.at(panel.placeOf(event));
+      if (panel.spec.canEdit && found?.layer !== undefined) this.#open(found);
+      else this.form.hidden = true;
+    };
+  }
+
+  get isOpen() {
+    return !this.form.hidden;
+  }
+
+  get #hidden() {
+    return this.panel.lane.sizes.slice(1, -1);
+  }
+
+  configure() {
+    const { spec, lane, tools } = this.panel;
+    const shape = String([lane.sizes.length, spec.canEdit, spec.canResize]);
+    if (String(lane.sizes) !== this.sizes) this.form.hidden = true;
+    this.sizes = String(lane.sizes);
+    if (shape !== this.shape) {
+      // Buttons are kept while they can be, so that the one with the keyboard's focus keeps it.
+      this.shape = shape;
+      this.counts.replaceChildren(...this.#hidden.map((_, layer) => this.#counter(layer)));
+      this.layerButtons ??= [
+        button("− layer", () => this.#resize(this.#hidden.slice(0, -1))),
+        button("+ layer", () => this.#resize([...this.#hidden, this.#hidden.at(-1) ?? 4])),
+      ];
+      const wanted = [
+        ...(spec.canResize ? this.layerButtons : []),
+        ...(spec.canEdit ? [this.opener] : []),
+      ];
+      if (wanted.length !== tools.children.length) tools.replaceChildren(...wanted);
+    }
+    this.layerButtons[0].disabled = this.#hidden.length === 0;
+    this.layerButtons[1].disabled = this.#hidden.length === spec.most[0];
+    this.#hidden.forEach((units, layer) => {
+      const counter = this.counts.children[layer];
+      const [fewer, more] = counter.querySelectorAll("button");
+      counter.querySelector("span").textContent = units;
+      if (fewer) [fewer.disabled, more.disabled] = [units === 1, units === spec.most[1]];
+    });
+  }
+
+  #counter(layer) {
+    const change = (by) => () => this.#resize(this.#hidden.with(layer, this.#hidden[layer] + by));
+    if (!this.panel.spec.canResize) return element("div", {}, element("span"));
+    const [fewer, more] = [
+      button("−", change(-1), `Fewer units in layer ${layer + 1}`),
+      button("+", change(1), `More units in layer ${layer + 1}`),
+    ];
+    return element("div", {}, fewer, element("span"), more);
+  }
+
+  /** The height that the counters take over layers `pitch` apart. Where that is tight, they stand. */
+  roomFor(pitch) {
+    const { counts } = this;
+    counts.dataset.tight = false;
+    counts.dataset.tight = [...counts.children].some(({ offsetWidth }) => offsetWidth > pitch);
+    return 8 + Math.max(24, counts.firstChild?.offsetHeight ?? 0);
+  }
+
+  place({ columns }) {
+    [...this.counts.children].forEach((counter, layer) => {
+      counter.style.left = `${columns[layer + 1].left + columns[layer + 1].width / 2}px`;
+    });
+  }
+
+  #resize(hidden) {
+    this.panel.player.act({ kind: "layers", hidden });
+  }
+
+  get #chosen() {
+    const [layer, unit] = this.to.value.split(" ").map(Number);
+    return { layer, unit, source: Number(this.from.value) };
+  }
+
+  #open({ layer, unit, source }) {
+    const { panel } = this;
+    const { sizes } = panel.lane;
+    const units = (column, count) =>
+      Array.from({ length: count }, (_, i) => [i, panel.unitName(column, i)]);
+    const targets = sizes
+      .slice(1)
+      .flatMap((size, l) => units(l + 1, size).map(([i, name]) => [`${l} ${i}`, name]));
+    setChoices(this.to, targets, `${layer} ${unit}`);
+    setChoices(this.from, units(layer, sizes[layer] + 1), source);
+    panel.player.command((playback) => playback.pause());
+    this.#fill();
+    if (document.activeElement === this.to) return;
+    this.form.hidden = false;
+    this.value.focus();
+    this.value.select();
+  }
+
+  #fill() {
+    this.value.value = Number(this.panel.weight(this.panel.row, this.#chosen).toPrecision(4));
+  }
+
+  #submit(event) {
+    event.preventDefault();
+    const { layer, unit, source } = this.#chosen;
+    this.panel.player.actHere({
+      kind: "weight",
+      edit: [layer, unit, source, this.value.valueAsNumber],
+    });
+    this.#close();
+  }
+
+  #close() {
+    this.form.hidden = true;
+    this.opener.focus({ preventScroll: true });
+  }
+}

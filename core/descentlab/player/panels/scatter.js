@@ -1,0 +1,119 @@
+// Rows as moving points: predicted against actual, and in the last hidden layer.
+import { FORMS } from "../format.js";
+import { Layers } from "../forward.js";
+import { Plot } from "./plot.js";
+import { unpack } from "../wire.js";
+
+const CORNERS = [0, 4, 4, 3, 3, 5, 5]; // as theme.py's symbols; 0 is a circle
+const TURNS = [0, 0.125, 0, 0, 0.5, 0, 0.5];
+const SPRITE = 12;
+
+class RowsPlot extends Plot {
+  configure(spec) {
+    super.configure(spec);
+    this.layers = Layers.ofRows(this.lane.sizes, spec.rows);
+    this.targets = unpack(spec.rows.targets);
+    this.sprites = new Map();
+  }
+
+  resized() {
+    super.resized();
+    this.sprites?.clear();
+  }
+
+  /** A marker, drawn once and then stamped. Training rows are filled and test rows hollow. */
+  mark(context, x, y, p, color, shape = 0) {
+    const hollow = p >= this.spec.rows.trainRows;
+    const key = color + shape + hollow;
+    if (!this.sprites.has(key)) {
+      this.sprites.set(key, this.#sprite(color, shape % CORNERS.length, hollow));
+    }
+    context.drawImage(
+      this.sprites.get(key),
+      Math.round(x) - SPRITE / 2,
+      Math.round(y) - SPRITE / 2,
+      SPRITE,
+      SPRITE,
+    );
+  }
+
+  #sprite(color, shape, hollow) {
+    const size = SPRITE * this.density;
+    const canvas = Object.assign(document.createElement("canvas"), { width: size, height: size });
+    const context = canvas.getContext("2d");
+    const radius = this.targets.length > 800 ? 2.4 : 3.6;
+    context.setTransform(this.density, 0, 0, this.density, size / 2, size / 2);
+    if (!CORNERS[shape]) context.arc(0, 0, radius, 0, 2 * Math.PI);
+    for (let corner = 0; corner < CORNERS[shape]; corner++) {
+      const angle = 2 * Math.PI * (corner / CORNERS[shape] + TURNS[shape]);
+      context.lineTo(1.25 * radius * Math.sin(angle), -1.25 * radius * Math.cos(angle));
+    }
+    context.closePath();
+    Object.assign(context, {
+      fillStyle: color,
+      strokeStyle: color,
+      lineWidth: 1.4,
+      globalAlpha: 0.85,
+    });
+    if (hollow) context.stroke();
+    else context.fill();
+    return canvas;
+  }
+}
+
+export class PredictedPanel extends RowsPlot {
+  paint(context, row) {
+    const { x, y } = this.scales();
+    const [scale, offset] = this.spec.output;
+    const { muted, test } = this.palette;
+    this.node.dataset.testid ??= "field";
+    this.clip(context);
+    this.layers.run(this.lane, row).forEach((output, p) => {
+      this.mark(
+        context,
+        x(this.targets[p]),
+        y(output * scale + offset),
+        p,
+        p < this.spec.rows.trainRows ? muted : test,
+      );
+    });
+  }
+
+  summary(row) {
+    return `R² on the training rows is ${FORMS.fixed(row[this.lane.columns.train_score])}.`;
+  }
+}
+
+export class HiddenPanel extends RowsPlot {
+  paint(context, row) {
+    const { layers, lane, palette, targets } = this;
+    const { count } = layers;
+    const units = lane.sizes.at(-2);
+    layers.run(lane, row);
+    const hidden = layers.values.at(-2);
+    const places = [0, 1].map((axis) => {
+      const along = new Float32Array(count);
+      for (let unit = 0; unit < units; unit++) {
+        const weight = row[lane.columns.projection + axis * units + unit];
+        for (let p = 0; p < count; p++) along[p] += weight * hidden[unit * count + p];
+      }
+      this.include(axis, Math.min(...along), Math.max(...along));
+      return along;
+    });
+    const { x, y } = this.scales();
+    const [middle, reach] = this.spec.values ?? [];
+    const byValue = (target) => {
+      if (Math.abs(target - middle) < reach / 4) return palette.muted;
+      return target < middle ? palette.negative : palette.positive;
+    };
+    this.clip(context);
+    targets.forEach((target, p) => {
+      const look = this.spec.values ? [byValue(target)] : [palette.classColor(target), target];
+      this.mark(context, x(places[0][p]), y(places[1][p]), p, ...look);
+    });
+  }
+
+  summary() {
+    return `${this.targets.length} rows, placed by the values of ${this.lane.sizes.at(-2)} units.`;
+  }
+}

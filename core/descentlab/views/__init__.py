@@ -1,1 +1,0 @@
-"""Plotly figures, frames for the player, and the player itself."""

@@ -1,0 +1,103 @@
+"""Where a table comes from, and how it is to be read."""
+
+from contextlib import suppress
+from typing import get_args
+
+import streamlit as st
+
+from descentlab.data.tables import limits
+from descentlab.data.tables.reference import Reading, kinds_text
+from descentlab.data.tables.workbook import is_workbook, sheet_names
+from descentlab.errors import InputError
+from ui.widgets import bound
+from ui.your_data import table_state
+from ui.your_data.table_state import Upload
+
+_EXAMPLE = "size, town, price\n72, Oslo, 410"
+LIMITS = (
+    f"Up to {limits.MAX_MEGABYTES} MB, {limits.MAX_ROWS:,} rows, {limits.MAX_INPUTS:,} columns "
+    f"after encoding, {limits.MAX_CELLS:,} cells and {limits.MAX_CLASSES} classes; a workbook may "
+    f"unpack to {limits.MAX_UNPACKED_MEGABYTES} MB."
+)
+
+
+def upload_or_paste() -> None:
+    def uploaded() -> None:
+        if file := st.session_state["table-file"]:
+            table_state.receive(file.name, file.getvalue())
+
+    def pasted() -> None:
+        table_state.receive("pasted table", st.session_state["table-text"].encode(errors="replace"))
+
+    left, right = st.columns(2)
+    left.file_uploader(
+        "Upload a CSV, TSV, text or Excel file", key="table-file", on_change=uploaded
+    )
+    with (
+        right.form("paste", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        st.text_area(
+            "Or paste cells from a spreadsheet", key="table-text", height=96, placeholder=_EXAMPLE
+        )
+        st.form_submit_button("Read", on_click=pasted)
+
+
+def reading_options(upload: Upload) -> None:
+    """A widget for each field of Reading that this kind of file has a use for."""
+    workbook = is_workbook(upload.data)
+    unused = {"delimiter", "encoding", "kinds"} if workbook else {"sheet", "kinds"}
+    # A message that names an option opens the drawer, unless it comes with buttons of its own.
+    asked = "the option" in upload.error.lower() and "option kinds" not in upload.error
+    with st.expander("Reading options", expanded=asked):
+        with st.container(horizontal=True):
+            for name in Reading.model_fields:
+                if name not in unused:
+                    _option(upload, name)
+        if upload.table:
+            with st.container(horizontal=True):
+                for kind in ("number", "category", "date"):
+                    _columns_read_as(upload, kind)
+
+
+def _option(upload: Upload, name: str) -> None:
+    field, value = Reading.model_fields[name], getattr(upload.reading, name)
+    choices = list(get_args(field.annotation))
+    if name == "sheet":
+        with suppress(InputError):
+            choices = list(dict.fromkeys(["", *sheet_names(upload.data), value]))
+
+    def act(new: str) -> None:
+        table_state.set_options(**{name: (new if choices else new.strip()) or field.default})
+
+    label = name.replace("_", " ").capitalize()
+    more = {"help": field.description, "width": 160, **bound(f"reading-{name}", value, act)}
+    if choices:
+        st.selectbox(label, choices, choices.index(value), lambda choice: choice or "auto", **more)
+    else:
+        st.text_input(label, value, **more)
+
+
+def _columns_read_as(upload: Upload, kind: str) -> None:
+    assert upload.table
+    stated = stated_kinds(upload)
+
+    def act(names: list[str]) -> None:
+        others = {name: other for name, other in stated.items() if other != kind}
+        table_state.set_options(kinds=kinds_text(others | dict.fromkeys(names, kind)))
+
+    now = [name for name in stated if stated[name] == kind]
+    st.multiselect(
+        f"Kinds: read as {kind}",
+        upload.table.names,
+        now,
+        placeholder="As guessed",
+        width=336,
+        **bound(f"reading-as-{kind}", now, act),
+    )
+
+
+def stated_kinds(upload: Upload) -> dict[str, str]:
+    assert upload.table
+    stated = upload.reading.column_kinds
+    return {upload.table.column(column).name: kind for column, kind in stated.items()}

@@ -1,0 +1,88 @@
+import json
+
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from descentlab import Experiment, Run
+from descentlab.data.catalogue import DATASETS
+from descentlab.figures.scene import ViewOptions
+from descentlab.live.stream import Request, Stream
+from tests.live.batches import read_batch
+
+SMALL = Experiment(samples=50, epochs=300, hidden=(3,), optimizer="adam", dropout=0.1)
+
+
+def ask(stream, **request):
+    data = stream.answer(Request(flowing=False, **request), seconds=60)
+    return read_batch(data, stream.width)
+
+
+def parameters_after(experiment, updates):
+    run = Run(experiment)
+    run.advance(updates)
+    return run.parameters.astype("f4")
+
+
+@settings(max_examples=12)
+@given(st.lists(st.tuples(st.integers(0, 1300), st.floats(1, 200)), min_size=2, max_size=4))
+def test_frames_are_the_runs_own_weights_in_whatever_order_they_are_asked_for(requests):
+    stream = Stream([Run(SMALL)])
+    for start, stride in requests:
+        header, frames = ask(stream, start=start, stride=stride, count=3)
+        assert header["ticks"][0] == min(start, 1200)
+        for tick, frame in zip(header["ticks"], frames, strict=True):
+            assert (frame[-17:] == parameters_after(SMALL, tick)).all()
+
+
+def test_a_race_keeps_its_runs_epoch_for_epoch_and_outlives_one_that_diverges():
+    base = Experiment(dataset="linear", samples=40, epochs=4)
+    runners = [
+        base.replace(batch_size=5),
+        base.replace(batch_size="full"),
+        base.replace(learning_rate=900),
+    ]
+    stream = Stream([Run(runner) for runner in runners], ["a", "b", "c"])
+    for _ in ("trained", "replayed"):
+        header, frames = ask(stream, start=12, stride=12, count=2)
+        assert header["ticks"] == [12, 24]
+        lanes = frames[0].reshape(3, -1)
+        for runner, lane, updates in zip(runners, lanes, (12, 2, 6), strict=True):
+            assert (lane[-3:] == parameters_after(runner, updates)).all()
+    assert header["end"]["status"] == "finished"
+    assert header["findings"][-1]["sentence"] == "Diverged: c."
+
+
+def test_parts_that_the_browser_has_are_not_sent_again():
+    first, _ = ask(Stream([Run(SMALL)]))
+    second, _ = ask(Stream([Run(SMALL.replace(learning_rate=1))]), has=first["uses"])
+    assert len(first["parts"]) == 4
+    assert second["parts"] == {} and second["run"] != first["run"]
+
+
+def test_gradient_sizes_match_finite_differences():
+    run = Run(SMALL)
+    stream = Stream([run])
+    frame, at = ask(stream, start=10, count=1)[1][0], stream.lanes[0].columns["gradients"]
+    nudges = 1e-6 * np.eye(run.network.size)
+    up, down = (run.meter.measure(run.parameters + sign * nudges)[:, 0] for sign in (1, -1))
+    sizes = [np.sqrt(np.mean(layer**2)) for layer in run.network.layers((up - down) / 2e-6)]
+    assert frame[at : at + 2] == pytest.approx(sizes, rel=1e-5)
+
+
+def test_more_than_two_inputs_are_never_drawn_as_a_boundary():
+    stream = Stream([Run(Experiment(dataset="iris", hidden=(4,)))])
+    for view in stream.scene.views:
+        header, _ = ask(stream, look=ViewOptions(view=view))
+        assert not any("features" in json.loads(part) for part in header["parts"].values())
+
+
+@pytest.mark.parametrize("dataset", [name for name in DATASETS if name != "table"])
+def test_figures_are_valid_plotly_and_a_notebook_gets_them_with_their_marks(dataset):
+    run = Run(Experiment(dataset=dataset, epochs=2))
+    run.finish()
+    figures = run.figures()
+    assert all(isinstance(figure, go.Figure) for figure in figures.values())
+    assert list(figures["loss"].data[0].y) == list(run.history["train_loss"])
