@@ -1,6 +1,5 @@
 """A widget for any of Experiment's fields, made from the field's own declaration."""
 
-import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -85,12 +84,10 @@ class Controls:
             self.on_change(edited)
             st.session_state[self._newest] = edited
         except InputError as error:
-            st.session_state[f"{self.key}-refused"] = (name, str(error))
+            st.session_state[f"{self.key}-refused"] = (name, error.on_screen)
 
     def _fields(self, old: Experiment, name: str, value: Any) -> dict[str, Any]:
         """What a widget's new value asks for."""
-        if name == "hidden":  # as people type it: 8 8, 8-8, or 0 for none
-            value = "" if value.strip() == "0" else re.sub(r"(?<=\d)[ ;x×-]+(?=\d)", ",", value)
         if name == "features" and not value and old.applies("added"):
             raise InputError("keep at least one feature")
         if name != "model":

@@ -55,3 +55,45 @@ def test_sliders_stay_in_bounds_and_reach_the_reference_values():
             assert low <= min(setting.stops) and max(setting.stops) <= high
     assert {2.0, 0.03} <= set(SETTINGS["learning_rate"].stops)
     assert 5e-5 in SETTINGS["l2"].stops
+
+
+@pytest.mark.parametrize(
+    "typed", ["3,-1", "3, -1", "3 -1", "3; -1", "3\t−1", " 3 , −1, ", "[3, -1]", "3e0 –1.0"]
+)
+def test_a_list_of_numbers_is_read_as_people_type_it(typed):
+    experiment = parse({"dataset": "linear", "true_weights": typed, "true_bias": "−1"})
+    assert (experiment.true_weights, experiment.inputs, experiment.true_bias) == ((3, -1), 2, -1)
+
+
+@pytest.mark.parametrize("typed", ["2,5; 3", "2,5 -1,5", "1,000", "1 000", "3 - 1", "3,,1", "3-1"])
+def test_a_list_that_can_be_read_two_ways_is_refused(typed):
+    with pytest.raises(InputError, match="true_weights must be"):
+        parse({"dataset": "linear", "true_weights": typed})
+
+
+@pytest.mark.parametrize("typed", ["8,4", "8 4", "8-4", "8x4", "8 × 4", "8; 4", "8 - 4", "8–4"])
+def test_hidden_layers_are_read_as_people_type_them(typed):
+    assert parse({"hidden": typed}).hidden == (8, 4)
+
+
+@pytest.mark.parametrize("typed", ["0", 0, "None", "", " "])
+def test_no_hidden_layer_can_be_asked_for(typed):
+    assert parse({"hidden": typed}).hidden == ()
+    assert parse({"dataset": "iris", "hidden": typed}) == Experiment(dataset="iris")
+
+
+@pytest.mark.parametrize(
+    ("fields", "setting", "on_screen"),
+    [
+        ({"hidden": "8,-8"}, "hidden", "Hidden layers must be 0 to 8 layers"),
+        ({"optimizer": "x"}, "optimizer", "Optimiser must be one of SGD, Momentum"),
+        ({"model": "linear"}, "model", "Model must be Softmax regression or Neural network for"),
+        ({"dataset": "linear", "inputs": 3, "true_weights": "1 2"}, "true_weights", "True weights"),
+        ({"changes": '[{"step":1,"settings":{"l2":-1}}]'}, "l2", "L2 penalty must be a number"),
+    ],
+)
+def test_a_refusal_can_be_told_with_the_labels_on_screen(fields, setting, on_screen):
+    with pytest.raises(InputError, match=f"^{setting} must") as caught:
+        parse(fields)
+    assert caught.value.setting == setting
+    assert caught.value.on_screen.startswith(on_screen)

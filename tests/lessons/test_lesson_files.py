@@ -56,7 +56,7 @@ def test_another_encoding_is_named_as_the_cause(encoding):
         ('title = "Größe"', "", "title: is missing"),
         ('title = "Größe"', "title = Größe", "not valid TOML.*line 3"),
         ('title = "Größe"', 'title = "$\\beta$"', "title: holds a control character"),
-        ("controls =", "control =", "control: there is no such field"),
+        ("controls =", "control =", "no field called 'control'; did you mean controls"),
         ('["learning_rate"]', '["rate"]', "controls.1: must be one of dataset"),
         ('["learning_rate"]', '["l2"]\nlocked = ["l2"]', "locked: l2 is in controls too"),
         ("controls =", "budget = 4\ncontrols =", "experiment: epochs .* budget of 4"),

@@ -10,8 +10,9 @@ from pydantic import TypeAdapter
 
 from descentlab.data.catalogue import DATASETS
 from descentlab.data.features import features_for
+from descentlab.errors import InputError
 from descentlab.experiment.changes import CHANGEABLE
-from descentlab.experiment.settings import Listed, shown
+from descentlab.experiment.settings import shown, split_layers, split_numbers
 from descentlab.model.losses import LOSSES
 from descentlab.model.optimizers import OPTIMIZERS, Momentum
 
@@ -79,8 +80,9 @@ def with_defaults(given: Mapping[str, Any]) -> dict[str, Any]:
         defaults["task"] = "classification" if classes else "regression"
         regression = choice("task", TASKS, defaults["task"]) == "regression"
         defaults["model"] = "linear" if regression else "softmax"
-    if given.get("hidden"):
-        defaults["model"] = "network"
+    with suppress(ValueError):
+        if split_layers(given.get("hidden")):
+            defaults["model"] = "network"
     if regression:
         defaults["loss"] = "squared"
     if choice("model", MODELS, defaults.get("model", "network")) != "network":
@@ -93,7 +95,7 @@ def with_defaults(given: Mapping[str, Any]) -> dict[str, Any]:
 
     if "true_weights" in defaults:
         with suppress(ValueError, TypeError):
-            if weights := Listed.func(given.get("true_weights", ())):  # type: ignore[call-arg]
+            if weights := split_numbers(given.get("true_weights", ())):
                 defaults["inputs"] = min(len(weights), 50)
             else:
                 inputs = _WHOLE.validate_python(given.get("inputs", defaults["inputs"]))
@@ -102,55 +104,73 @@ def with_defaults(given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def check(experiment: "Experiment") -> None:
-    """Raise ValueError if fields that are each in range do not go together."""
+    """Raise InputError if fields that are each in range do not go together."""
     e, entry = experiment, experiment.entry
-    for name in ("model", "loss"):
-        if getattr(e, name) not in (fit := options(e, name)):
-            target = "is a quantity" if e.regression else "is a class"
-            raise ValueError(
-                f"{name} must be {' or '.join(fit)} for dataset {e.dataset}, whose target "
-                f"{target} (got {getattr(e, name)!r})"
-            )
+    _check_fit(e, "model")
+    _check_fit(e, "loss")
     if e.classes > entry.most_classes:
-        raise ValueError(
-            f"classes must be from 2 to {entry.most_classes} for {e.dataset} (got {e.classes})"
+        raise e.refusal(
+            lambda say: (
+                f"{say('classes')} must be from 2 to {entry.most_classes} for "
+                f"{say('dataset', e.dataset)} (got {e.classes})"
+            )
         )
     if e.applies("true_weights") and len(e.true_weights) != e.inputs:
-        raise ValueError(
-            f"true_weights must have one number for each of the {e.inputs} inputs "
-            f"(got {len(e.true_weights)})"
-        )
+        needed = f"one number for each of the {e.inputs} inputs"
+        raise _must(e, "true_weights", f"have {needed}", len(e.true_weights))
     if len(e.activations) != len(e.hidden):
-        raise ValueError(
-            f"activation must be one name, or one for each of the {len(e.hidden)} hidden layers "
-            f"(got {len(e.activations)})"
-        )
+        needed = f"one name, or one for each of the {len(e.hidden)} hidden layers"
+        raise _must(e, "activation", f"be {needed}", len(e.activations))
     if len(set(e.features)) < len(e.features):
-        raise ValueError(f"features must name each feature once (got {shown(e.features)})")
+        raise _must(e, "features", "name each feature once", e.features)
     if entry.numbered_inputs:
         offer = features_for(e.input_count)
         for name in e.features:
             if name not in offer:
-                raise ValueError(f"features must be among {', '.join(offer)} (got {shown(name)})")
+                raise _must(e, "features", f"be among {', '.join(offer)}", name)
     _check_points(e)
     _check_changes(e)
+
+
+def _must(e: "Experiment", name: str, rule: str, got: Any) -> InputError:
+    return e.refusal(lambda say: f"{say(name)} must {rule} (got {shown(got)})")
+
+
+def _check_fit(e: "Experiment", name: str) -> None:
+    if (value := getattr(e, name)) not in (fit := options(e, name)):
+        raise e.refusal(
+            lambda say: (
+                f"{say(name)} must be {say(name, *fit, joined_by=' or ')} for dataset "
+                f"{say('dataset', e.dataset)}, whose target is a "
+                f"{'quantity' if e.regression else 'class'} (got {say(name, value)!r})"
+            )
+        )
 
 
 def _check_points(e: "Experiment") -> None:
     for point in e.added:
         if len(point) != e.input_count + 1:
-            raise ValueError(f"added must have {e.input_count + 1} numbers a point (got {point})")
+            raise _must(e, "added", f"have {e.input_count + 1} numbers a point", point)
         if not e.regression and point[-1] not in range(e.classes):
-            raise ValueError(f"added must end in a class from 0 to {e.classes - 1} (got {point})")
+            raise _must(e, "added", f"end in a class from 0 to {e.classes - 1}", point)
     if e.removed and max(e.removed) >= e.samples:
-        raise ValueError(f"removed must be from 0 to {e.samples - 1} (got {max(e.removed)})")
+        raise _must(e, "removed", f"be from 0 to {e.samples - 1}", max(e.removed))
 
 
 def _check_changes(e: "Experiment") -> None:
     if any(first.step >= second.step for first, second in pairwise(e.changes)):
-        raise ValueError("changes must be in the order of their steps, one a step")
+        raise e.refusal(
+            lambda say: f"{say('changes')} must be in the order of their steps, one a step"
+        )
     for change in e.changes:
-        for name, _ in change.settings:
-            if name not in CHANGEABLE:
-                raise ValueError(f"changes can set {', '.join(CHANGEABLE)} (got {shown(name)})")
+        if others := [name for name, _ in change.settings if name not in CHANGEABLE]:
+            raise _unchangeable(e, others[0])
     e.phases()
+
+
+def _unchangeable(e: "Experiment", name: str) -> InputError:
+    return e.refusal(
+        lambda say: (
+            f"{say('changes')} can set {', '.join(map(say, CHANGEABLE))} (got {shown(name)})"
+        )
+    )

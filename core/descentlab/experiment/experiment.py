@@ -5,14 +5,12 @@ all derive from it. Which defaults suit which dataset is in `data/catalogue.py`.
 """
 
 from collections.abc import Callable, Mapping
-from difflib import get_close_matches
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
-    ValidationError,
     ValidationInfo,
     field_validator,
     model_validator,
@@ -24,12 +22,23 @@ from descentlab.errors import InputError
 from descentlab.experiment import defaults
 from descentlab.experiment.changes import Change
 from descentlab.experiment.defaults import MODELS, PRECISIONS, TASKS
-from descentlab.experiment.settings import Listed, Nested, Setting, ladder, shown
+from descentlab.experiment.settings import (
+    Layers,
+    Names,
+    Nested,
+    Numbers,
+    Setting,
+    Wording,
+    ladder,
+    plain_minus,
+    shown,
+)
 from descentlab.model.activations import ACTIVATIONS
 from descentlab.model.losses import LOSSES
 from descentlab.model.network import STARTS
 from descentlab.model.optimizers import OPTIMIZERS
 from descentlab.model.schedules import SCHEDULES
+from descentlab.validation import validated
 
 MAX_LAYERS, MAX_UNITS = 8, 128
 MAX_POINT_EDITS, MAX_CHANGES = 200, 50
@@ -38,6 +47,7 @@ Units = Annotated[int, Field(ge=1, le=MAX_UNITS)]
 Coordinate = Annotated[float, Field(ge=-1e6, le=1e6)]
 TrueWeight = Annotated[float, Field(ge=-1000, le=1000)]
 _SEED = Field(0, ge=0, le=2**32 - 1)
+_TEXT = ("table", "target", "features")  # they hold names, in which a dash is no minus
 _PENALTIES = (0, *ladder(1e-5, 1))
 
 
@@ -86,9 +96,9 @@ class Experiment(BaseModel):
     inputs: Annotated[int, Setting(
         "Inputs", "How many input columns the data has.", "more data",
         range(1, 51), applies=_takes("inputs"))] = Field(2, ge=1, le=50)
-    true_weights: Annotated[tuple[TrueWeight, ...], Listed, Setting(
+    true_weights: Annotated[tuple[TrueWeight, ...], Numbers, Setting(
         "True weights", "The weights that make the data, one an input.", "more data",
-        expects="1 to 50 numbers from -1,000 to 1,000, such as 2,-3.4",
+        expects="1 to 50 numbers from -1,000 to 1,000, such as 2, -3.4",
         applies=_takes("true_weights"))] = Field((), max_length=50)
     true_bias: Annotated[float, Setting(
         "True bias", "The bias that makes the data.", "more data",
@@ -110,7 +120,7 @@ class Experiment(BaseModel):
         "Added points", "Extra training rows, each its inputs and then its target or class.",
         expects=f"up to {MAX_POINT_EDITS} rows of numbers, such as [[0.5,1,0]]",
         applies=_clickable)] = Field((), max_length=MAX_POINT_EDITS)
-    removed: Annotated[tuple[Annotated[int, Field(ge=0)], ...], Listed, Setting(
+    removed: Annotated[tuple[Annotated[int, Field(ge=0)], ...], Numbers, Setting(
         "Removed points", "Positions, from 0, of generated rows to leave out.",
         expects=f"up to {MAX_POINT_EDITS} row positions, such as 3,17",
         applies=_clickable)] = Field((), max_length=MAX_POINT_EDITS)
@@ -127,14 +137,14 @@ class Experiment(BaseModel):
     model: Annotated[str, Setting(
         "Model", "What learns. Only models that fit the data are offered.", "model",
         choices=MODELS)] = "network"
-    hidden: Annotated[tuple[Units, ...], Listed, Setting(
+    hidden: Annotated[tuple[Units, ...], Layers, Setting(
         "Hidden layers", "The units in each hidden layer, such as 8,8.", "model",
         expects=f"0 to {MAX_LAYERS} layers of 1 to {MAX_UNITS} units, such as 8,8",
         applies=lambda e: e.model == "network")] = Field((), max_length=MAX_LAYERS)
     activation: Annotated[str, Setting(
         "Activation", "The bend in each hidden unit: one for all layers, or one each.", "model",
         choices=ACTIVATIONS, applies=_has_layers)] = "tanh"
-    features: Annotated[tuple[str, ...], Listed, Setting(
+    features: Annotated[tuple[str, ...], Names, Setting(
         "Features", "What the model is shown. With none chosen it sees every plain input.",
         "more model", expects="a list of names, such as x1,x2,x1*x2")] = Field((), max_length=2000)
     standardize: Annotated[bool, Setting(
@@ -221,6 +231,12 @@ class Experiment(BaseModel):
             phases.append((change.step, phases[-1][1].replace(**dict(change.settings), changes=())))
         return phases
 
+    @staticmethod
+    def refusal(sentence: Callable[[Wording], str]) -> InputError:
+        """An error in both wordings, from one such as `lambda say: f"{say('l2')} is locked"`."""
+        plain, labelled = Wording(SETTINGS), Wording(SETTINGS, on_screen=True)
+        return InputError(sentence(plain), on_screen=sentence(labelled), setting=plain.subject)
+
     @model_validator(mode="before")
     @classmethod
     def _fill(cls, given: Any) -> Any:
@@ -235,10 +251,12 @@ class Experiment(BaseModel):
             if isinstance(value, bool) and name != "standardize":
                 raise ValueError
             if choices is None:
-                return read(value)
+                return read(value if name in _TEXT else plain_minus(value))
             return defaults.chosen(value, choices, several=name == "activation")
         except ValueError:
-            raise ValueError(f"{name} must be {expectation(name)} (got {shown(value)})") from None
+            raise cls.refusal(
+                lambda say: f"{say(name)} must be {expectation(name, say)} (got {shown(value)})"
+            ) from None
 
     @model_validator(mode="after")
     def _settle(self) -> Self:
@@ -262,13 +280,13 @@ def bounds(name: str) -> tuple[float, float]:
     return low, high
 
 
-def expectation(name: str) -> str:
+def expectation(name: str, say: Wording | None = None) -> str:
     """What a field may hold, in words."""
     setting = SETTINGS[name]
     if setting.expects:
         return setting.expects
     if setting.choices is not None:
-        return "one of " + ", ".join(setting.choices)
+        return "one of " + (say or Wording(SETTINGS))(name, *setting.choices)
     low, high = bounds(name)
     kind = "a whole number" if Experiment.model_fields[name].annotation is int else "a number"
     return f"{kind} from {low:,} to {high:,}"
@@ -276,12 +294,4 @@ def expectation(name: str) -> str:
 
 def parse(fields: Mapping[str, Any]) -> Experiment:
     """An Experiment from values or their text. Bad input raises a one-line InputError."""
-    try:
-        return Experiment.model_validate(fields)
-    except ValidationError as error:
-        first = error.errors()[0]
-        if first["type"] != "extra_forbidden":
-            raise InputError(first["msg"].removeprefix("Value error, ")) from None
-        name = str(first["loc"][0])
-        hint = "".join(f"; did you mean {near}?" for near in get_close_matches(name, SETTINGS, 1))
-        raise InputError(f"there is no setting called {shown(name)}{hint}") from None
+    return validated(Experiment, fields, "setting")

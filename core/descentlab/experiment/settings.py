@@ -3,11 +3,15 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import BeforeValidator
+
+_MINUS = str.maketrans("−–", "--")  # as word processors and textbooks write it
+_BETWEEN_LAYERS = re.compile(r"(?<=\d)(?:-| - | ?[x×] ?)(?=\d)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -23,13 +27,31 @@ class Setting:
     applies: Callable[[Any], bool] = lambda experiment: True
 
 
+@dataclass
+class Wording:
+    """Names settings and their choices in a sentence, for a page or for a link, file or flag."""
+
+    settings: Mapping[str, Setting]
+    on_screen: bool = False
+    subject: str | None = None  # the first setting that was named
+
+    def __call__(self, name: str, *choices: str, joined_by: str = ", ") -> str:
+        """`say("model")` names the setting, and `say("model", "linear")` one of its choices."""
+        self.subject = self.subject or name
+        setting = self.settings[name]
+        if not choices:
+            return setting.label if self.on_screen else name
+        known = (setting.choices or {}) if self.on_screen else {}
+        return joined_by.join(known[c].label if c in known else c for c in choices)
+
+
 def ladder(low: float, high: float, rungs: Sequence[float] = (1, 2, 5)) -> tuple[float, ...]:
     """Round numbers, evenly spread on a log scale."""
     values = (float(f"{rung}e{power}") for power in range(-8, 7) for rung in rungs)
     return tuple(value for value in values if low <= value <= high)
 
 
-def _split(value: Any) -> Any:
+def split_names(value: Any) -> Any:
     if isinstance(value, str):
         try:
             items = next(csv.reader([value], skipinitialspace=True), [])
@@ -39,6 +61,38 @@ def _split(value: Any) -> Any:
     return [value] if isinstance(value, int | float) else value
 
 
+def plain_minus(value: Any) -> Any:
+    return value.translate(_MINUS) if isinstance(value, str) else value
+
+
+def split_numbers(value: Any) -> Any:
+    """The numbers of a typed list, which has commas, semicolons or spaces between them.
+
+    A list keeps to one separator: the comma in `2,5; 3` could be a decimal mark. A number with a
+    leading zero is refused for a like reason, since `1,000` and `2,05` are hardly lists.
+    """
+    if not isinstance(value, str):
+        return split_names(value)
+    text = plain_minus(value).strip()
+    if text[:1] + text[-1:] in ("[]", "()"):
+        text = text[1:-1]
+    separator = next((mark for mark in ";," if mark in text), None)
+    items = [item.strip() for item in text.strip().rstrip(";,").split(separator)]
+    if any(re.match(r"[-+]?0\d", item) for item in items[1:]):
+        raise ValueError
+    return items
+
+
+def split_layers(value: Any) -> Any:
+    """Units by layer: a list of numbers, `8-8` or `8x8`. `0` and `none` are no layers."""
+    if isinstance(value, str):
+        text = " ".join(plain_minus(value).split())
+        value = _BETWEEN_LAYERS.sub(" ", text)
+    items = split_numbers(value)
+    alone = isinstance(items, list | tuple) and len(items) == 1
+    return () if alone and str(items[0]).lower() in ("0", "none") else items
+
+
 def _from_json(value: Any) -> Any:
     try:
         return json.loads(value) if isinstance(value, str) else value
@@ -46,7 +100,9 @@ def _from_json(value: Any) -> Any:
         raise ValueError from error
 
 
-Listed = BeforeValidator(_split)  # "8,8" -> (8, 8)
+Names = BeforeValidator(split_names)  # "x1,x2" -> ("x1", "x2")
+Numbers = BeforeValidator(split_numbers)  # "3 -1" -> (3, -1)
+Layers = BeforeValidator(split_layers)  # "8-8" -> (8, 8)
 Nested = BeforeValidator(_from_json)  # a structure, which links and flags give as JSON
 
 

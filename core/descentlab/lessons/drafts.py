@@ -9,7 +9,7 @@ from descentlab.experiment.experiment import Experiment
 from descentlab.lessons.files import squeeze, unsqueeze
 from descentlab.lessons.goals import Goal
 from descentlab.lessons.lesson import Controls, Lesson, Rival, View
-from descentlab.lessons.mistakes import validated
+from descentlab.validation import validated
 
 
 class Draft(BaseModel):

@@ -8,8 +8,8 @@ import tomli_w
 
 from descentlab.errors import InputError
 from descentlab.lessons.lesson import Lesson
-from descentlab.lessons.mistakes import validated
 from descentlab.sharing.files import VERSIONS, check_format
+from descentlab.validation import validated
 
 MAX_LESSON_BYTES = 100_000
 

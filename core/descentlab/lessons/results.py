@@ -3,8 +3,8 @@
 from pydantic import BaseModel, ConfigDict, Field
 
 from descentlab.lessons.lesson import Settings
-from descentlab.lessons.mistakes import validated
 from descentlab.sharing.files import check_format, read_json, write_document
+from descentlab.validation import validated
 
 MAX_NAME = 100
 

@@ -138,8 +138,8 @@ def test_another_code_page_can_be_named():
         (b"a,b\n1,2\n", {"encoding": "klingon"}, 'cannot be read as "klingon"'),
         (b"a,b\n1,2\n", {"header": "9"}, "line 9"),
         (b"a,b\n1,2\n", {"kinds": "c=number"}, 'no column "c"'),
-        (b"a,b\n1,2\n", {"kinds": "a"}, "The option kinds should be like"),
-        (b"a,b\n1,2\n", {"date_order": "x"}, "The option date-order should be"),
+        (b"a,b\n1,2\n", {"kinds": "a"}, "kinds: must be like"),
+        (b"a,b\n1,2\n", {"date_order": "x"}, "date_order: must be"),
     ],
 )
 def test_bad_input_names_its_cause(data, options, message):

@@ -8,12 +8,11 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
-    ValidationError,
     field_serializer,
     field_validator,
 )
 
-from descentlab.errors import InputError
+from descentlab.validation import validated
 
 DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "spaces": " "}
 
@@ -100,13 +99,7 @@ def kinds_text(column_kinds: Mapping[str, str]) -> str:
 
 def parse_reading(options: Mapping[str, Any]) -> Reading:
     """A Reading from values or their text. Bad input raises a one-line InputError."""
-    try:
-        return Reading.model_validate(options)
-    except ValidationError as error:
-        first = error.errors()[0]
-        option = str(first["loc"][0]).replace("_", "-")
-        cause = re.sub(r"^(Value error,|Input|String) ", "", first["msg"])
-        raise InputError(f"The option {option} {cause}.") from None
+    return validated(Reading, options, "option")
 
 
 class TableReference(BaseModel):
