@@ -54,7 +54,7 @@ def test_gradients_hold_without_layers_and_with_mixed_ones(activations, head):
 def test_gradients_hold_under_a_dropout_mask(activation):
     passes, *rest = problem([activation] * 2, "cross_entropy", 3, dropout=True)
     random = np.random.RandomState(2)
-    for mask in passes.buffers.masks:
+    for mask in (layer.mask for layer in passes.layers):
         mask[...] = (random.random_sample(mask.shape) > 0.3) / 0.7
     assert_matches_finite_differences(passes, *rest)
 

@@ -117,7 +117,7 @@ def test_dropout_drops_its_share_and_keeps_the_mean():
     experiment = Experiment(hidden=(128,), dropout=0.3, batch_size="full")
     trainer = Trainer(experiment, make_dataset(experiment))
     trainer.advance(1)
-    (mask,) = trainer.passes.buffers.masks
+    mask = trainer.passes.layers[0].mask
     assert (mask == 0).mean() == pytest.approx(0.3, abs=0.01)
     assert mask.mean() == pytest.approx(1, abs=0.02)
 

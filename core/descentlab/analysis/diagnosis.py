@@ -36,7 +36,7 @@ class _Evidence:
         self.rows = slice(0, self.dataset.train_rows, -(-self.dataset.train_rows // _ROWS))
 
     def loss_of(self, output: Array) -> float:
-        return float(self.run.loss.value(output, self.run.meter.y[:, self.rows]).mean())
+        return float(self.run.loss.value(output, self.run.meter.encoded(self.rows)).mean())
 
     @cached_property
     def guessing(self) -> float:
@@ -53,7 +53,7 @@ class _Evidence:
         run, x = self.run, self.run.meter.x[self.rows]
         passes = Pass(run.network, run.loss, run.parameters, len(x))
         passes.forward(x.T)
-        return passes.buffers.h
+        return [layer.h for layer in passes.layers]
 
     def scaled_rate(self, factor: float) -> Remedy:
         rate = float(f"{self.settings.learning_rate * factor:.0e}")

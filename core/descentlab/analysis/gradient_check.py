@@ -58,9 +58,9 @@ def check_gradient(
     nudged, (x, y) = parameters.astype(float), (part.astype(float) for part in batch)
     rows, loss = x.shape[1], make_loss(settings.loss, network.sizes[-1])
     passes = Pass(network, loss, nudged, rows, settings.dropout > 0)
-    for own, mask in zip(passes.buffers.masks, masks, strict=True):
-        if own is not None:
-            own[...] = mask
+    for layer, mask in zip(passes.layers, masks, strict=True):
+        if layer.mask is not None:
+            layer.mask[...] = mask
 
     def objective(position: int, nudge: float) -> float:
         nudged[position] += nudge

@@ -14,7 +14,7 @@ from descentlab.experiment.experiment import Experiment
 from descentlab.model.backprop import Pass
 from descentlab.model.losses import Loss
 from descentlab.model.network import Network
-from descentlab.model.optimizers import SGD
+from descentlab.model.optimizers import Optimizer
 from descentlab.model.penalties import shrink
 from descentlab.training import turns
 from descentlab.training.run import TrainingRun
@@ -50,8 +50,8 @@ class Update:
     losses: Array  # (rows,)
     checks: list[GradientCheck]  # one a layer
     rate: float
-    optimizer_before: SGD
-    optimizer_after: SGD
+    optimizer_before: Optimizer
+    optimizer_after: Optimizer
     # Flat vectors, in the order in which they come about:
     before: Array
     gradient: Array  # as the optimiser gets it, L2 included
@@ -86,7 +86,7 @@ def watch_update(trainer: Trainer, dataset: Dataset) -> Update:
     shrunk = seen["stepped"].copy()
     l1 = (settings.l1 * network.is_weight).astype(before.dtype)
     shrink(shrunk, seen["rate"] * optimizer.gain() * l1)
-    masks = passes.buffers.masks
+    masks = [layer.mask for layer in passes.layers]
     return Update(
         number=step + 1,
         epoch=epoch + 1,
@@ -98,7 +98,7 @@ def watch_update(trainer: Trainer, dataset: Dataset) -> Update:
         loss=trainer.loss,
         rows=rows,
         layers=_layer_values(passes, x),
-        losses=trainer.loss.value(passes.buffers.output, y),
+        losses=trainer.loss.value(passes.output.z, y),
         checks=check_gradient(network, settings, before, seen["gradient"], (x, y), masks),
         rate=float(seen["rate"]),
         optimizer_before=optimizer_before,
@@ -115,10 +115,12 @@ def _layer_values(passes: Pass, x: Array) -> list[LayerValues]:
     def kept(*arrays: Array | None) -> list[Any]:
         return [None if values is None else values[:, :KEPT_ROWS].copy() for values in arrays]
 
-    b = passes.buffers
-    *below, top = [x, *b.a]
-    hidden = zip(below, b.z, b.deltas, b.h, b.masks, b.slopes, strict=True)
-    return [LayerValues(*kept(*layer)) for layer in (*hidden, (top, b.output, b.output_delta))]
+    values, below = [], x
+    for layer in passes.layers:
+        values.append(kept(below, layer.z, layer.delta, layer.h, layer.mask, layer.slope))
+        below = layer.a
+    values.append(kept(below, passes.output.z, passes.output.delta))
+    return [LayerValues(*arrays) for arrays in values]
 
 
 class Stepper:

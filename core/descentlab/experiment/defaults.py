@@ -14,7 +14,7 @@ from descentlab.errors import InputError
 from descentlab.experiment.changes import CHANGEABLE
 from descentlab.experiment.settings import shown, split_layers, split_numbers
 from descentlab.model.losses import LOSSES
-from descentlab.model.optimizers import OPTIMIZERS, Momentum
+from descentlab.model.optimizers import OPTIMIZERS
 
 if TYPE_CHECKING:
     from descentlab.experiment.experiment import Experiment
@@ -90,7 +90,7 @@ def with_defaults(given: Mapping[str, Any]) -> dict[str, Any]:
 
     optimizer = OPTIMIZERS[choice("optimizer", OPTIMIZERS, defaults.get("optimizer", "sgd"))]
     plain_rate = defaults.get("learning_rate", 0.1)
-    suited = plain_rate / 5 if issubclass(optimizer, Momentum) else plain_rate
+    suited = plain_rate / 5 if optimizer.has_velocity else plain_rate
     defaults["learning_rate"] = optimizer.default_rate or suited
 
     if "true_weights" in defaults:

@@ -14,7 +14,7 @@ from descentlab.experiment.datasets import make_dataset
 from descentlab.experiment.defaults import MODELS, chosen
 from descentlab.experiment.experiment import Experiment, parse
 from descentlab.experiment.settings import ladder
-from descentlab.model.optimizers import MOMENTUM, OPTIMIZERS, Momentum
+from descentlab.model.optimizers import MOMENTUM, OPTIMIZERS
 
 # The default of each depends on those before it.
 _TRAINING = ("batch_size", "optimizer", "schedule", "learning_rate", "epochs", "init")
@@ -93,7 +93,7 @@ def _suited(draft: Experiment, dataset: Dataset, given: Mapping[str, Any]) -> di
     }
     if "optimizer" in given and not adaptive:
         rate = _stable_rate(dataset, batch, draft.l2)
-        heavy = issubclass(OPTIMIZERS[draft.optimizer], Momentum)
+        heavy = OPTIMIZERS[draft.optimizer].has_velocity
         suited["learning_rate"] = _at_most(min(rate, 0.1) / (5 if heavy else 1), _RATES)
     elif "optimizer" not in given:
         # All weights move at once, so the more of them there are, the less each may.

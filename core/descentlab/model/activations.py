@@ -1,8 +1,8 @@
 """Activation functions h = f(z), each beside its slope f′(z)."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from math import pi, sqrt
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,8 @@ from descentlab.arrays import ONE, Array
 LEAK = 0.01
 
 
-class Activation(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Activation:
     label: str
     apply: Callable[[Array, Array], object]  # (z, out)
     slope: Callable[[Array, Array, Array], object]  # (z, h, out)

@@ -1,42 +1,81 @@
 """Batches: the training rows, shuffled and cut once an epoch."""
 
+from collections.abc import Iterable, Iterator
+from math import prod
 from typing import Any
 
 import numpy as np
 
 from descentlab.arrays import Array
+from descentlab.model.losses import Loss
+
+Batch = tuple[Array, Array, Array]  # x, xᵀ, y
 
 _LISTED = 2000  # up to this many batches, keeping a view of each is quicker than making it
+_KEPT_TARGETS = 2_000_000  # rows × classes up to which an epoch's targets are encoded at once
+_PIECE = 100_000  # and beyond that, how many at a time
+
+
+class Targets:
+    """Looks up targets as the loss takes them, with one encoding a class and not one a row."""
+
+    def __init__(self, loss: Loss, targets: Array, outputs: int, precision: str) -> None:
+        self.outputs = outputs
+        self._classes = targets if outputs > 1 else None
+        distinct = targets if self._classes is None else np.arange(outputs)
+        self._encoded = np.ascontiguousarray(loss.encode(distinct, outputs).T, precision)
+
+    def of(self, rows: Array) -> Array:
+        """Positions (..., rows) -> (..., outputs, rows)"""
+        return self._encoded.take(rows if self._classes is None else self._classes[rows], 0).mT
 
 
 class Batches:
     """One gather an epoch fills arrays in which every batch is contiguous.
 
-    `whole` holds (x, xᵀ, y) for the full-sized batches and `short` the same for a short last
-    one. `orders` is () for one order of the rows, or (runs,) where each run has its own.
+    `between` gives the full-sized batches, and `short` is a short last one. `orders` is () for
+    one order of the rows, or (runs,) where each run has its own.
     """
 
-    def __init__(self, x: Array, y: Array, size: int, orders: tuple[int, ...]) -> None:
-        """x is (rows, features + 1) and y is (rows, outputs)."""
+    def __init__(self, x: Array, targets: Targets, size: int, orders: tuple[int, ...]) -> None:
+        """x is (rows, features + 1)."""
         self.size = size
-        self._x, self._y = x, y
+        self._x, self._targets = x, targets
         self.count, self.left_over = divmod(len(x), size)
-        self._parts = []
-        for count, rows in ((self.count, size), (1, self.left_over)):
-            x_t = np.empty((count, *orders, rows, x.shape[1]), x.dtype)
-            self._parts.append((x_t, np.empty((count, *orders, y.shape[1], rows), y.dtype)))
-        (x_t, ys), (short_x_t, short_y) = self._parts
-        self.whole: Any = (x_t.mT, x_t, ys)
+        self._cells = prod(orders) * targets.outputs * size  # in one batch's targets
+        self._in_pieces = self.count > 1 and self.count * self._cells > _KEPT_TARGETS
+
+        def blank(*shape: int) -> Array:
+            return np.empty(shape, x.dtype)
+
+        self._x_t = blank(self.count, *orders, size, x.shape[1])
+        self._y = blank(0 if self._in_pieces else self.count, *orders, targets.outputs, size)
+        self._whole: Any = (self._x_t.mT, self._x_t, self._y)
         if self.count <= _LISTED:
-            self.whole = tuple(map(list, self.whole))
-        self.short = (short_x_t[0].mT, short_x_t[0], short_y[0])
+            self._whole = tuple(map(list, self._whole))
+        short_x_t = blank(*orders, self.left_over, x.shape[1])
+        self.short = (short_x_t.mT, short_x_t, blank(*orders, targets.outputs, self.left_over))
 
     def fill(self, order: Array) -> None:
         """`order` is (*orders, rows)."""
         cut = self.count * self.size
-        picks = [order[..., :cut].reshape(*order.shape[:-1], self.count, -1).swapaxes(0, -2)]
+        self._rows = order[..., :cut].reshape(*order.shape[:-1], self.count, -1).swapaxes(0, -2)
+        self._x.take(self._rows, 0, self._x_t, "clip")  # "clip" skips a bounds check and its copy
+        if not self._in_pieces:
+            self._y[...] = self._targets.of(self._rows)
         if self.left_over:
-            picks.append(order[None, ..., cut:])
-        for pick, (x_t, y) in zip(picks, self._parts, strict=False):
-            self._x.take(pick, 0, x_t, "clip")  # "clip" skips a bounds check and its copy
-            y[...] = self._y.take(pick, 0).mT
+            _, x_t, y = self.short
+            self._x.take(order[..., cut:], 0, x_t, "clip")
+            y[...] = self._targets.of(order[..., cut:])
+
+    def between(self, first: int, stop: int) -> Iterable[Batch]:
+        """The full-sized batches from `first` up to `stop`."""
+        x, x_t, y = self._whole
+        targets = self._encoded_in_pieces(first, stop) if self._in_pieces else y[first:stop]
+        return zip(x[first:stop], x_t[first:stop], targets, strict=False)
+
+    def _encoded_in_pieces(self, first: int, stop: int) -> Iterator[Array]:
+        at_once = max(1, _PIECE // self._cells)
+        for start in range(first, stop, at_once):
+            rows = self._rows[start : min(start + at_once, stop)]
+            yield from np.ascontiguousarray(self._targets.of(rows))

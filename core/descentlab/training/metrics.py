@@ -11,6 +11,7 @@ from descentlab.model.network import Network
 # A score is the accuracy, or R². What cannot be measured (no test rows, say) is NaN.
 MEASURES = ("train_loss", "test_loss", "train_score", "test_score")
 _CELLS = 40_000  # units × rows × snapshots in one pass, so that its buffers stay in the cache
+_KEPT_TARGETS = 2_000_000  # rows × classes up to which the one-hot targets are encoded only once
 
 
 def score_name(dataset: Dataset) -> str:
@@ -33,7 +34,9 @@ class Meter:
         chosen = slice(None) if rows is None else rows
         self.x = dataset.x_in(precision)[chosen]
         self.targets = dataset.y[chosen]
-        self.y = loss.encode(self.targets, dataset.outputs).astype(precision, copy=False)
+        self._y: Array | None = None
+        if len(self.x) * dataset.outputs <= _KEPT_TARGETS:
+            self._y = self.encoded(slice(None))
         cut = dataset.train_rows if rows is None else int(rows.searchsorted(dataset.train_rows))
         self.parts = (slice(0, cut), slice(cut, len(self.x)))
         self._spreads = [
@@ -47,17 +50,19 @@ class Meter:
         self._snapshots = np.zeros((self.at_once, network.size), precision)
         self._passes: dict[tuple[int, int], Pass] = {}
 
+    def encoded(self, rows: slice | Array) -> Array:
+        """Some rows' targets as the loss takes them: (outputs, rows)."""
+        if self._y is not None:
+            return self._y[:, rows]
+        y = self.loss.encode(self.targets[rows], self.network.sizes[-1])
+        return y.astype(self.x.dtype, copy=False)
+
     def measure(self, snapshots: Array) -> Array:
         """(snapshots, parameters) -> (snapshots, MEASURES)"""
         measures = np.full((len(snapshots), len(MEASURES)), np.nan)
         for start in range(0, len(snapshots), self.at_once):
             group = slice(start, start + self.at_once)
-            output = self.outputs(snapshots[group], self.x)
-            losses = self.loss.value(output, self.y)
-            if self._classes:
-                marks = output.argmax(axis=-2) == self.targets
-            else:
-                marks = np.square(output[:, 0] - self.targets)
+            losses, marks = self._by_row(snapshots[group])
             for which, part in enumerate(self.parts):
                 if part.start == part.stop:
                     continue
@@ -89,9 +94,28 @@ class Meter:
                 x = self.x[piece]
                 passes = self._pass(len(group), len(x))
                 passes.forward(x.T)
-                gradient = passes.backward(x, self.y[:, piece])
+                gradient = passes.backward(x, self.encoded(piece))
                 total[first : first + len(group)] += gradient * (len(x) / rows)
         return total
+
+    def _by_row(self, snapshots: Array) -> tuple[Array, Array]:
+        """Each row's loss, and whether its class is right or else its squared error.
+
+        Both are (snapshots, rows). Only one piece of the rows has its outputs in memory.
+        """
+        self._snapshots[: len(snapshots)] = snapshots
+        losses = np.empty((len(snapshots), len(self.x)), self.x.dtype)
+        marks = np.empty(losses.shape, bool if self._classes else float)
+        for start in range(0, len(self.x), self._rows_at_once):
+            piece = slice(start, start + self._rows_at_once)
+            x, targets = self.x[piece], self.targets[piece]
+            output = self._pass(len(snapshots), len(x)).forward(x.T)
+            losses[:, piece] = self.loss.value(output, self.encoded(piece))
+            if self._classes:
+                np.equal(output.argmax(axis=-2), targets, marks[:, piece])
+            else:
+                np.square(output[:, 0] - targets, marks[:, piece])
+        return losses, marks
 
     def _pass(self, count: int, rows: int) -> Pass:
         if (count, rows) not in self._passes:

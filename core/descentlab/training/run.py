@@ -142,7 +142,7 @@ class TrainingRun:
         with np.errstate(all="ignore"):
             output = self.meter.outputs(self.parameters[None], x)[0]
             if self.dataset.class_names:
-                return softmax(output).T
+                return softmax(output, output).T
             return self.dataset.target_scaling.undo(output[0])
 
     def _sound(self) -> bool:

@@ -16,10 +16,10 @@ from descentlab.model.activations import ACTIVATIONS
 from descentlab.model.backprop import Pass
 from descentlab.model.losses import make_loss
 from descentlab.model.network import STARTS, Network
-from descentlab.model.optimizers import OPTIMIZERS, SGD
+from descentlab.model.optimizers import OPTIMIZERS, Optimizer
 from descentlab.model.penalties import shrink
 from descentlab.model.schedules import SCHEDULES
-from descentlab.training.batches import Batches
+from descentlab.training.batches import Batches, Targets
 
 # The runs of a stack may differ in these fields and no others.
 STACKABLE = ("learning_rate", "l1", "l2", "init", "seed")
@@ -34,7 +34,7 @@ class Checkpoint(NamedTuple):
     step: int
     epoch: int
     parameters: Array
-    optimizer: SGD
+    optimizer: Optimizer
     streams: list[Any]
 
 
@@ -75,8 +75,7 @@ class Trainer:
         self.parameters = np.array(starts if self._stacked else starts[0], first.precision)
         self.optimizer = OPTIMIZERS[first.optimizer](self.parameters)
         self._x = dataset.x_in(first.precision)[dataset.train]
-        y = self.loss.encode(dataset.y[dataset.train], dataset.outputs)
-        self._y = np.ascontiguousarray(y.T, first.precision)
+        self._y = Targets(self.loss, dataset.y[dataset.train], dataset.outputs, first.precision)
 
         seeds, self._seed_of = np.unique([e.seed for e in self._members], return_inverse=True)
         self._order_streams = [RandomState([seed, ORDER_STREAM]) for seed in seeds]
@@ -117,11 +116,9 @@ class Trainer:
             assert batches is not None
             count = min(until, self._next_change) - self.step
             stop = min(first + count, batches.count)
-            x, x_t, y = batches.whole
             if first < stop:
                 self.passes = self._whole_passes
-                part = slice(first, stop)
-                self.update(self.passes, zip(x[part], x_t[part], y[part], strict=False))
+                self.update(self.passes, batches.between(first, stop))
             else:
                 self.passes, stop = self._short_passes, stop + 1
                 self.update(self.passes, [batches.short])
@@ -205,7 +202,7 @@ class Trainer:
 
     def _draw_masks(self, passes: Pass) -> None:
         chance = self.settings.dropout
-        for mask in passes.buffers.masks:
+        for mask in (layer.mask for layer in passes.layers):
             assert mask is not None
             draws = [stream.random_sample(mask.shape[-2:]) for stream in self._dropout_streams]
             np.divide(self._for_each_run(draws) >= chance, 1 - chance, mask)
