@@ -1,13 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test test-oldest lint bench
 
 run: .venv/installed
 	$(BIN)/descentlab $(ARGS)
 
 test: .venv/installed-test
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+# The tests, with each dependency at the lower bound that pyproject.toml declares.
+test-oldest:
+	$(PYTHON) -m venv --clear .venv-oldest
+	sed -n '/^dependencies/,/^]/s/^ *"\(.*\)>=\([^,"]*\).*/\1==\2/p' pyproject.toml > .venv-oldest/bounds.txt
+	.venv-oldest/bin/pip install --quiet --constraint .venv-oldest/bounds.txt -e '.[test]'
+	.venv-oldest/bin/pytest -n 2 --dist loadfile $(ARGS)
 
 lint: .venv/installed-lint node_modules/.package-lock.json
 	$(BIN)/ruff check
