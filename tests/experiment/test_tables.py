@@ -93,3 +93,11 @@ def test_defaults_follow_a_change_of_model_and_chosen_settings_stay():
         assert (linear.init, network.init) == ("small", "scaled")
         assert (network.epochs == 7) == bool(chosen)
         assert resuited(network, adjust(network, model="linear"), dataset) == linear
+
+
+def test_no_row_is_held_out_of_a_tiny_table_unless_that_is_asked_for():
+    xor = b"a,b,y\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n"
+    run = Run.from_table(xor, model="network")
+    run.finish()
+    assert (run.dataset.train_rows, run.metrics["train_accuracy"]) == (4, 1)
+    assert Run.from_table(xor, test_share=0.25).dataset.train_rows == 3

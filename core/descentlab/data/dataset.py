@@ -10,6 +10,9 @@ from descentlab.arrays import Array
 from descentlab.data.features import Feature
 from descentlab.errors import InputError
 
+# Spreadsheets keep 15 digits, and a little arithmetic spoils the last of them.
+_ROUNDING = 5e-14
+
 
 @dataclass(frozen=True, eq=False)
 class Truth:
@@ -101,10 +104,22 @@ class Dataset:
         return np.column_stack([feature(inputs) for feature in self.features])
 
     @cached_property
+    def constant_features(self) -> Array:
+        """The positions of the features that never change in the training rows.
+
+        Nothing can be learned of their effect, so the model always sees them as 0.
+        """
+        if self.features and not self.scale_inputs:  # generated rows are shown as they are
+            return np.zeros(0, dtype=int)
+        return np.flatnonzero(is_constant(self.featurise(self.inputs), self.train))
+
+    @cached_property
     def input_scaling(self) -> Scaling:
         if not self.scale_inputs:
             return Scaling.identity(len(self.feature_names))
-        return Scaling.fit(self.featurise(self.inputs[self.train]))
+        scaling = Scaling.fit(self.featurise(self.inputs[self.train]))
+        scaling.scale[self.constant_features] = 1
+        return scaling
 
     @cached_property
     def target_scaling(self) -> Scaling:
@@ -116,6 +131,7 @@ class Dataset:
         """(rows, inputs) -> (rows, features + 1): scaled features, then the constant 1."""
         encoded = np.ones((len(inputs), len(self.feature_names) + 1))
         encoded[:, :-1] = self.input_scaling.apply(self.featurise(inputs))
+        encoded[:, self.constant_features] = 0
         return encoded
 
     @cached_property
@@ -142,9 +158,20 @@ class Dataset:
     def in_own_units(self, weights: Array) -> Array:
         """Undo the scaling in a linear layer (..., outputs, features + 1), the bias last."""
         slopes = weights[..., :-1] / self.input_scaling.scale
+        slopes[..., self.constant_features] = 0
         bias = weights[..., -1:] - slopes @ self.input_scaling.offset[:, None]
         target = self.target_scaling
         return np.concatenate([slopes * target.scale, target.undo(bias)], axis=-1)
+
+
+def is_constant(columns: Array, rows: slice = slice(None)) -> Array:
+    """For each column, whether its values in `rows` differ by no more than rounding."""
+    low, high = columns[rows].min(axis=0), columns[rows].max(axis=0)
+    size = np.maximum(high, -low)
+    # What rounding leaves of 0 has no size of its own, so there the other rows give it one.
+    size = np.where(size < _ROUNDING, np.maximum(columns.max(axis=0), -columns.min(axis=0)), size)
+    constant: Array = high - low <= _ROUNDING * size
+    return constant
 
 
 def split_rows(groups: Array, test_share: float, data_seed: int) -> tuple[Array, int]:

@@ -9,6 +9,7 @@ import numpy as np
 from descentlab.arrays import Array
 from descentlab.data.dataset import Dataset
 from descentlab.data.tables.choice import choose
+from descentlab.data.tables.encoding import usable_rows
 from descentlab.data.tables.table import Table
 from descentlab.experiment.datasets import make_dataset
 from descentlab.experiment.defaults import MODELS, chosen
@@ -27,6 +28,8 @@ _FULL_BATCH_WIDTH = 300
 _MINIBATCH_UPDATES = (500, 3000)
 # An error that shrinks e¹⁵-fold leaves six digits of each weight right.
 _E_FOLDS = 15
+# In a smaller table each row is needed, and one or two test rows would measure nothing.
+_FEWEST_TO_SPLIT = 10
 
 
 def table_experiment(table: Table, fields: Mapping[str, Any]) -> Experiment:
@@ -45,6 +48,8 @@ def table_experiment(table: Table, fields: Mapping[str, Any]) -> Experiment:
         "features": choice.features,
         "task": choice.task,
     }
+    if len(usable_rows(table, choice)) < _FEWEST_TO_SPLIT:
+        given.setdefault("test_share", 0)
     draft = parse(given)
     return parse({**_suited(draft, make_dataset(draft, table), given), **given})
 

@@ -32,6 +32,7 @@ def feature_tables(dataset: Dataset) -> Spec:
     ticks = [np.linspace(low, high, _TABLE) for low, high in spans]
     scaling, tables = dataset.input_scaling, []
     for index, (offset, scale) in enumerate(zip(scaling.offset, scaling.scale, strict=True)):
+        scale = np.inf if index in dataset.constant_features else scale
         factors = dataset.features[index].factors if dataset.features else ((index, np.positive),)
         (column, first), *others = factors
         shift = -offset / scale if others else 0.0

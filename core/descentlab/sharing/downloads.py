@@ -34,6 +34,7 @@ def weights_npz(run: TrainingRun) -> bytes:
     arrays: dict[str, Array] = {}
     for number, layer in enumerate(run.weights, 1):
         arrays[f"W{number}"], arrays[f"b{number}"] = layer[:, :-1].T, layer[:, -1]
+    arrays["W1"][data.constant_features] = 0
     arrays["activations"] = np.array(run.experiment.activations, str)
     arrays["features"] = np.array(data.feature_names, str)
     arrays["x_offset"], arrays["x_scale"] = data.input_scaling.offset, data.input_scaling.scale

@@ -73,7 +73,7 @@ class ScriptRows:
         """What is standardised, x or y, and whether it has a constant column."""
         data, scaled = self.dataset, {}
         if data.scale_inputs:
-            scaled["x"] = data.featurise(data.inputs[data.train])
+            scaled["x"] = len(data.constant_features) > 0
         if data.scale_target and not data.class_names:
-            scaled["y"] = data.targets[data.train]
-        return {name: not np.ptp(values, axis=0).all() for name, values in scaled.items()}
+            scaled["y"] = bool(np.ptp(data.targets[data.train]) == 0)
+        return scaled
