@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 
 from descentlab import Experiment, InputError, Run, Sweep
 from descentlab.compare.comparison import Comparison
-from descentlab.compare.stack import stack_size
 from descentlab.experiment.datasets import make_dataset
 from descentlab.live.sweeping import advance_sweep
 from descentlab.model.activations import ACTIVATIONS
 from descentlab.model.optimizers import OPTIMIZERS
 from descentlab.training import turns
+from descentlab.training.cost import stack_size
 
 SMALL = Experiment(samples=40, epochs=4, hidden=(3,))
 

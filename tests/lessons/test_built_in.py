@@ -8,9 +8,10 @@ import pytest
 from descentlab.analysis.baselines import curvature, largest_stable_rate
 from descentlab.experiment.presets import preset
 from descentlab.lessons.catalogue import BUILT_IN, load_catalogue
-from descentlab.lessons.goals import MEASURES, judge
+from descentlab.lessons.goals import MEASURES, assess, judge
 from descentlab.lessons.rules import attempt, check_rules
 from descentlab.training.run import COLUMNS, TrainingRun
+from descentlab.training.work import complete
 
 LESSONS = load_catalogue(BUILT_IN).lessons
 UNIT_1 = [[0, 0, 0, 1], [0, 0, 1, -1], [1, 0, 2, 2], [1, 1, 0, 2]]
@@ -96,8 +97,8 @@ def test_a_solution_within_the_rules_meets_the_goal_with_room_to_spare(name):
 
 @pytest.mark.parametrize("name", LESSONS)
 def test_a_solution_does_not_hang_on_rounding(name):
-    rate = solved(name).experiment.learning_rate * (1 + 1e-9)
-    assert judge(LESSONS[name].goal, play(name, **SOLUTIONS[name] | {"learning_rate": rate})).met
+    assessment = complete(assess(LESSONS[name].goal, solved(name)))
+    assert assessment.strict.met and not assessment.sentence
 
 
 def test_linear_regression_sheds_a_share_of_its_error_down_to_the_noise_floor():

@@ -6,14 +6,26 @@ import numpy as np
 
 from descentlab.analysis.baselines import closed_form, true_weights
 from descentlab.analysis.diagnosis import diagnose
+from descentlab.analysis.remedies import advise
 from descentlab.arrays import Array
 from descentlab.data.dataset import Dataset
 from descentlab.training.run import TrainingRun
+from descentlab.training.work import Work, complete
 
 
 def report(run: TrainingRun) -> dict[str, Any]:
     """What `descentlab train --json` prints. It holds no NaN."""
-    dataset, finding = run.dataset, diagnose(run)
+    return complete(reporting(run))
+
+
+def reporting(run: TrainingRun) -> Work[dict[str, Any]]:
+    """The report as work, since a run that has ended in trouble gets trials of remedies."""
+    if run.status == "running":
+        message = finding.sentence if (finding := diagnose(run)) else ""
+    else:
+        advice = yield from advise(run)
+        message = advice.message if advice else ""
+    dataset = run.dataset
     history: list[dict[str, Any]] = [run.named(record) for record in run.records()]
     for row in history:
         row["step"] = int(row["step"])
@@ -22,7 +34,7 @@ def report(run: TrainingRun) -> dict[str, Any]:
     result: dict[str, Any] = {
         "experiment": run.experiment.to_fields(),
         "status": run.status,
-        "message": f"{finding.sentence} {finding.remedy}." if finding else "",
+        "message": message,
         "history": history,
         "metrics": run.metrics,
         "rows": {"read": dataset.rows + dataset.rows_left_out, "used": dataset.rows},

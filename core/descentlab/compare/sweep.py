@@ -7,13 +7,14 @@ from math import isnan, prod
 from typing import TYPE_CHECKING, Any
 
 from descentlab.analysis.baselines import true_weights
-from descentlab.compare.stack import Outcome, Stack, stack_key, stack_size
+from descentlab.compare.stack import Outcome, Stack, stack_key
 from descentlab.compare.variation import read_values, variant
 from descentlab.data.dataset import Dataset
 from descentlab.errors import InputError
 from descentlab.experiment.datasets import data_key, make_dataset
 from descentlab.experiment.experiment import Experiment, bounds
 from descentlab.experiment.settings import shown
+from descentlab.training.cost import stack_size
 from descentlab.training.metrics import score_name
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ import numpy as np
 from descentlab.data.catalogue import DATASETS
 from descentlab.data.dataset import Dataset
 from descentlab.experiment.changes import CHANGEABLE, Change, WeightEdit
-from descentlab.experiment.datasets import DATA_FIELDS
+from descentlab.experiment.datasets import DATA_FIELDS, make_dataset
 from descentlab.experiment.experiment import Experiment, parse
 from descentlab.experiment.plan import Plan
 
@@ -44,11 +44,27 @@ def adjust(experiment: Experiment, **fields: Any) -> Experiment:
             {**last.to_fields(), "settings": dict(last.settings) | changed}
         )
         return experiment.replace(changes=(*earlier, last))
+    if experiment.changes and fields and set(fields) <= {"added", "removed"}:
+        return _with_changes(experiment.replace(**fields, changes=()), experiment.changes)
     # Starting weights that were set by hand stay, as long as the network keeps its shape.
     by_hand = [
         Change(step=0, weights=c.weights) for c in experiment.changes if not c.step and c.weights
     ]
     return _adjusted(now, fields).replace(changes=() if _SHAPE & set(fields) else by_hand)
+
+
+def _with_changes(experiment: Experiment, changes: Sequence[Change]) -> Experiment:
+    """Fewer rows can make a run shorter. A change that would come after its end comes at it."""
+    rows = make_dataset(experiment).train_rows
+    for change in changes:
+        step = min(change.step, Plan(experiment, rows).steps)
+        earlier = [c for c in experiment.changes if c.step < step]
+        merged = [*experiment.changes[len(earlier) :], change]
+        weights = {weight[:3]: weight for c in merged for weight in c.weights}
+        settings = dict(pair for c in merged for pair in c.settings)
+        moved = {"step": step, "settings": settings, "weights": list(weights.values())}
+        experiment = experiment.replace(changes=[*earlier, moved])
+    return experiment
 
 
 def _adjusted(old: Experiment, new: dict[str, Any]) -> Experiment:
@@ -70,6 +86,8 @@ def _adjusted(old: Experiment, new: dict[str, Any]) -> Experiment:
     if "hidden" in new and "," in old.activation:
         layers = len(parse({"hidden": new["hidden"]}).hidden)
         fields["activation"] = (*old.activations, *old.activations[-1:] * layers)[:layers] or "tanh"
+    if "dataset" in new and parse(fields | new).optimizer != old.optimizer:
+        fields.pop("learning_rate", None)  # a rate means something else to another optimiser
     return parse(fields | new)
 
 

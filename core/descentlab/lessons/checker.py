@@ -10,7 +10,7 @@ from descentlab.data.spreadsheets import defused
 from descentlab.errors import InputError
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.settings import as_text, shown
-from descentlab.lessons.goals import Goal, Verdict, judge
+from descentlab.lessons.goals import Assessment, Goal, assess
 from descentlab.lessons.lesson import Lesson
 from descentlab.lessons.results import read_result, read_signature
 from descentlab.lessons.rules import check_rules
@@ -18,13 +18,14 @@ from descentlab.training import turns
 from descentlab.training.run import TrainingRun
 
 Row = dict[str, Any]
+_BY_ROUNDING = "rounding decides: the goal is met on some computers and not on others"
 
 
 @lru_cache(1024)  # a class hands in the same few answers many times
-def replay(goals: tuple[Goal, ...], experiment: Experiment) -> Verdict:
+def replay(goals: tuple[Goal, ...], experiment: Experiment) -> Assessment:
     run = TrainingRun(experiment)
     turns.finish(run)
-    return judge(goals, run)
+    return turns.complete(assess(goals, run), turns.is_heavy(run))
 
 
 def check_result(lesson: Lesson, data: bytes) -> Row:
@@ -36,18 +37,19 @@ def check_result(lesson: Lesson, data: bytes) -> Row:
         experiment = read_result(data).experiment
         row["status"] = "refused"
         check_rules(lesson, experiment)
-        verdict = replay(lesson.goal, experiment)
+        assessment = replay(lesson.goal, experiment)
     except InputError as error:
         other = row.get("lesson") not in (None, "", lesson.title)
         made_for = f"made for the lesson {shown(row['lesson'])}: " if other else ""
         return row | {"reason": f"{made_for}{error}"}
+    verdict = assessment.lenient
     if lesson.question and signature.prediction:
         row["prediction"] = "right" if signature.prediction == lesson.question.answer else "wrong"
     start, fields = lesson.experiment.to_fields(), experiment.to_fields()
     changed = [f"{n}={as_text(v)}" for n, v in fields.items() if v != start.get(n)]
     return row | {
         "status": "met" if verdict.met else "not met",
-        "reason": verdict.reason,
+        "reason": _BY_ROUNDING if verdict.met and not assessment.strict.met else verdict.reason,
         **verdict.values,
         "epochs": round(verdict.epochs, 3),
         "settings": " ".join(changed),

@@ -7,13 +7,16 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, field_validator, model_validator
 
 from descentlab.analysis.baselines import centre, true_weights
+from descentlab.analysis.rounding import Twin, twins
 from descentlab.experiment.settings import shown
 from descentlab.training.run import TrainingRun
+from descentlab.training.work import Work
 
 
 class Measure(NamedTuple):
     label: str
-    of: Callable[[TrainingRun], float | None]  # None: this run has no such thing
+    # Of a run, or of a twin of it. None: there is no such thing.
+    read: Callable[[TrainingRun, TrainingRun | Twin], float | None]
     style: str = ".4g"
     needs: str = ""
 
@@ -21,20 +24,24 @@ class Measure(NamedTuple):
     def share(self) -> bool:
         return self.style.endswith("%")
 
+    def of(self, run: TrainingRun, twin: Twin | None = None) -> float | None:
+        return self.read(run, twin or run)
 
-def _metric(name: str) -> Callable[[TrainingRun], float | None]:
-    return lambda run: run.metrics.get(name)
+
+def _metric(name: str) -> Callable[[TrainingRun, TrainingRun | Twin], float | None]:
+    return lambda _, end: end.metrics.get(name)
 
 
-def _weight_error(run: TrainingRun) -> float | None:
+def _weight_error(run: TrainingRun, end: TrainingRun | Twin) -> float | None:
     truth = true_weights(run.dataset)
     if truth is None or run.experiment.hidden:
         return None
-    return float(np.abs(centre(run.dataset.in_own_units(run.weights[0])) - truth).max())
+    learned = run.dataset.in_own_units(run.network.layers(end.parameters)[0])
+    return float(np.abs(centre(learned) - truth).max())
 
 
-def _zero_weights(run: TrainingRun) -> float:
-    return int(np.sum((run.parameters == 0) & (run.network.is_weight == 1)))
+def _zero_weights(run: TrainingRun, end: TrainingRun | Twin) -> float:
+    return int(np.sum((end.parameters == 0) & (run.network.is_weight == 1)))
 
 
 MEASURES = {
@@ -50,9 +57,9 @@ MEASURES = {
         "Largest weight error", _weight_error, needs="known true weights and no hidden layer"
     ),
     "zero_weights": Measure("Weights at exactly 0", _zero_weights, ",.0f"),
-    "features": Measure("Features", lambda run: run.network.sizes[0], ",.0f"),
-    "hidden_units": Measure("Hidden units", lambda run: sum(run.experiment.hidden), ",.0f"),
-    "updates": Measure("Updates", lambda run: run.plan.steps, ",.0f"),
+    "features": Measure("Features", lambda run, _: run.network.sizes[0], ",.0f"),
+    "hidden_units": Measure("Hidden units", lambda run, _: sum(run.experiment.hidden), ",.0f"),
+    "updates": Measure("Updates", lambda run, _: run.plan.steps, ",.0f"),
 }
 
 
@@ -128,7 +135,55 @@ def equal_to(run: TrainingRun, measure: str) -> Goal:
     return Goal(measure=measure, **{"at_least" if rising else "at_most": value})
 
 
-def judge(goals: tuple[Goal, ...], run: TrainingRun) -> Verdict:
-    values = {goal.measure: MEASURES[goal.measure].of(run) for goal in goals}
+def judge(goals: tuple[Goal, ...], run: TrainingRun, twin: Twin | None = None) -> Verdict:
+    """The verdict on this one run, or on one twin of it. `assess` allows for rounding."""
+    with np.errstate(all="ignore"):
+        values = {goal.measure: MEASURES[goal.measure].of(run, twin) for goal in goals}
     missed = tuple(goal for goal in goals if not goal.holds(values[goal.measure]))
-    return Verdict(values, missed, run.diverged, run.epoch)
+    return Verdict(values, missed, (twin or run).diverged, run.plan.epochs if twin else run.epoch)
+
+
+class Assessment(NamedTuple):
+    """The verdicts on a run and on its twins, which round as other computers might."""
+
+    verdicts: tuple[Verdict, ...]  # the run's own comes first
+
+    @property
+    def strict(self) -> Verdict:
+        """For a lesson's page: the run's own values, and each goal that any twin misses."""
+        missed = (goal for verdict in self.verdicts for goal in verdict.missed)
+        return self.verdicts[0]._replace(missed=tuple(dict.fromkeys(missed)))
+
+    @property
+    def lenient(self) -> Verdict:
+        """For a mark: the first verdict that meets every goal, or else the run's own."""
+        return next((verdict for verdict in self.verdicts if verdict.met), self.verdicts[0])
+
+    def ticked(self, goal: Goal) -> bool:
+        return not any(verdict.diverged or goal in verdict.missed for verdict in self.verdicts)
+
+    @property
+    def sentence(self) -> str:
+        """What to say if only rounding decides whether a goal is met. Otherwise empty."""
+        sound = [verdict for verdict in self.verdicts if not verdict.diverged]
+        advice = "A lower learning rate makes a run steadier."
+        if len(sound) < len(self.verdicts) and any(verdict.met for verdict in sound):
+            return f"Only rounding decides whether this run diverges. {advice}"
+        for goal in self.strict.missed:
+            values = [v for verdict in sound if (v := verdict.values[goal.measure]) is not None]
+            if any(map(goal.holds, values)):
+                return (
+                    f"Only rounding decides the goal “{goal.wording}”, so it is not ticked: on "
+                    f"other computers this run ends anywhere from {goal.show(min(values))} to "
+                    f"{goal.show(max(values))}. {advice}"
+                )
+        return ""
+
+
+def assess(goals: tuple[Goal, ...], run: TrainingRun) -> Work[Assessment]:
+    """Judge a run that has ended, and its twins."""
+    ended = yield from twins(run.experiment, run.dataset)
+    verdicts = [judge(goals, run, twin) for twin in ended]
+    # The numbers that a diverged twin ends on mean nothing, and it meets no goal.
+    verdicts = [v._replace(missed=goals) if v.diverged else v for v in verdicts]
+    return Assessment((judge(goals, run), *verdicts))

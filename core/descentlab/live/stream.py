@@ -16,13 +16,14 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from descentlab.analysis.diagnosis import diagnose
+from descentlab.analysis.remedies import advise
 from descentlab.arrays import Array
 from descentlab.figures.frames import FrameEncoder
 from descentlab.figures.scene import Part, Permissions, Scene, ViewOptions
 from descentlab.live.timeline import Timeline
 from descentlab.training import turns
 from descentlab.training.run import TrainingRun
-from descentlab.training.work import Pace
+from descentlab.training.work import Pace, complete
 
 Speed = float | Literal["auto", "max"]
 
@@ -203,7 +204,8 @@ class Stream:
             if lost := [lane.name for lane in self.lanes if lane.run.diverged]:
                 said = {"kind": "diverged", "sentence": f"Diverged: {'; '.join(lost)}."}
         elif finding := diagnose(self.runs[0]):
-            said = asdict(finding)
+            tried = self.permissions.settings and self.runs[0].status != "running"
+            said = asdict((tried and complete(advise(self.runs[0]))) or finding)
         kinds = [note.get("kind") for note in self._findings[-2:]]
         if kinds == [said.get("kind")] * 2:  # keep when it began, and the newest evidence
             self._findings.pop()

@@ -3,7 +3,7 @@
 import json
 import re
 from itertools import pairwise
-from math import ceil, log10
+from math import ceil
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -19,7 +19,7 @@ from descentlab.model.activations import ACTIVATIONS
 from descentlab.model.network import STARTS
 from descentlab.model.optimizers import OPTIMIZERS
 from descentlab.sharing.script_rows import ScriptRows
-from descentlab.training.run import divergence_limit
+from descentlab.training.divergence import divergence_limit
 from descentlab.training.trainer import DROPOUT_STREAM, ORDER_STREAM, Trainer
 
 if TYPE_CHECKING:
@@ -125,7 +125,7 @@ def _facts(e: Experiment, dataset: Dataset) -> dict[str, Any]:
         "edited": any(change.weights for change in e.changes),
         "order_stream": [e.seed, ORDER_STREAM],
         "dropout_stream": [e.seed, DROPOUT_STREAM],
-        "hopeless": f"1e{2 * ceil(log10(divergence_limit(dataset)))}",
+        "divergence_limit": f"{min(divergence_limit(dataset), 1e308):.6g}",
     }
 
 

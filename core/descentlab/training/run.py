@@ -10,6 +10,7 @@ from descentlab.experiment.datasets import make_dataset
 from descentlab.experiment.experiment import Experiment
 from descentlab.model.losses import softmax
 from descentlab.model.penalties import penalty
+from descentlab.training.divergence import divergence_limit, has_diverged
 from descentlab.training.metrics import MEASURES, Meter, score_name
 from descentlab.training.trainer import Checkpoint, Trainer
 
@@ -18,11 +19,6 @@ MAX_RECORDS = 5000
 _CHECKPOINT_BYTES = 8_000_000
 
 Status = Literal["running", "finished", "diverged"]
-
-
-def divergence_limit(dataset: Dataset) -> float:
-    """A run has diverged once a parameter is a million times larger than the targets ask for."""
-    return 1e6 * max(1.0, float(np.abs(dataset.y).max()))
 
 
 class TrainingRun:
@@ -146,8 +142,7 @@ class TrainingRun:
             return self.dataset.target_scaling.undo(output[0])
 
     def _sound(self) -> bool:
-        parameters = self._trainer.parameters
-        return bool(parameters.dot(parameters) < self._limit**2)  # False for NaN
+        return not has_diverged(self._trainer.parameters, self._limit)
 
     def _after_epoch(self) -> bool:
         if not self._sound():

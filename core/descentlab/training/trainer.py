@@ -57,12 +57,19 @@ def check_batch_fits(experiment: Experiment, dataset: Dataset, most: int = MOST_
 class Trainer:
     """Makes updates and keeps no record. Overflow is for its owner to silence and to notice."""
 
-    def __init__(self, experiments: Experiment | Sequence[Experiment], dataset: Dataset) -> None:
+    def __init__(
+        self,
+        experiments: Experiment | Sequence[Experiment],
+        dataset: Dataset,
+        nudges: Array | None = None,
+    ) -> None:
+        """`nudges` (runs, parameters + 1) multiply each run's starting weights and its rate."""
         self._stacked = not isinstance(experiments, Experiment)
         self._members = [experiments] if isinstance(experiments, Experiment) else experiments
         first = self._members[0]
         check_batch_fits(first, dataset)
         self.plan = Plan(first, dataset.train_rows)
+        self._plans = [self.plan, *(Plan(e, dataset.train_rows) for e in self._members[1:])]
         self.network = make_network(first, dataset)
         self.loss = make_loss(first.loss, dataset.outputs, first.precision)
         self._changes = {change.step: change for change in first.changes}
@@ -72,6 +79,10 @@ class Trainer:
             self.network.starting_parameters(STARTS[e.init], RandomState(e.seed))
             for e in self._members
         ]
+        # The rate's nudge reaches runs that start from 0, or from weights set by hand.
+        self._rate_nudges = np.ones((len(starts), 1)) if nudges is None else nudges[:, -1:]
+        if nudges is not None:
+            starts = list(starts * nudges[:, :-1])
         self.parameters = np.array(starts if self._stacked else starts[0], first.precision)
         self.optimizer = OPTIMIZERS[first.optimizer](self.parameters)
         self._x = dataset.x_in(first.precision)[dataset.train]
@@ -175,17 +186,17 @@ class Trainer:
         l1, l2 = self._setting("l1"), self._setting("l2")
         self._l1 = l1 * is_weight if l1.any() else None
         self._l2 = l2 * is_weight if l2.any() else None
-        self._full_rate = self._setting("learning_rate")
+        self._full_rate = self._setting("learning_rate", self._rate_nudges)
         self._set_rate()
         self._resized = True
         if self.batch:
             self._make_passes()
 
-    def _setting(self, name: str) -> Array:
+    def _setting(self, name: str, factors: Array | float = 1.0) -> Array:
         """One number, or a column with a number a run."""
-        if self._stacked:
-            return np.array([[getattr(e, name)] for e in self._members], self.parameters.dtype)
-        return np.array(getattr(self.settings, name), self.parameters.dtype)
+        values = np.array([[getattr(plan.settings_at(self.step), name)] for plan in self._plans])
+        column: Array = (values * factors).astype(self.parameters.dtype)
+        return column if self._stacked else column.reshape(())
 
     def _set_rate(self) -> None:
         epochs = max(self.settings.epochs, self.epoch + 1)

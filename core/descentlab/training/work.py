@@ -46,6 +46,16 @@ def in_slices(advance: Callable[[int], object], steps: int) -> Work[None]:
         yield done / steps
 
 
+def part_of(work: Work[T], start: float, end: float) -> Work[T]:
+    """Some work as the stretch from `start` to `end` of a larger one's progress."""
+    while True:
+        try:
+            yield start + (end - start) * next(work)
+        except StopIteration as stop:
+            result: T = stop.value
+            return result
+
+
 def complete(work: Work[T]) -> T:
     """Do all of some work at once."""
     while True:

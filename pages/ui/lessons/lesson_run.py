@@ -8,7 +8,7 @@ from descentlab.errors import InputError
 from descentlab.experiment.experiment import SETTINGS, Experiment
 from descentlab.figures.scene import Permissions
 from descentlab.lessons.checker import replay
-from descentlab.lessons.goals import Verdict, judge
+from descentlab.lessons.goals import Verdict
 from descentlab.lessons.visits import Visit
 from ui import state
 from ui.controls import Controls
@@ -70,9 +70,12 @@ def play(visit: Visit) -> Verdict | None:
         )
     except InputError as error:
         lesson_state.refuse_settings(error, visit.source)
-    if visit.by_hand:
-        return replay(lesson.goal, visit.experiment)
-    return judge(lesson.goal, showing.runs[0]) if showing.ended else None
+    if not (visit.by_hand or showing.ended):
+        return None
+    assessment = replay(lesson.goal, visit.experiment)
+    if assessment.sentence:
+        st.info(literal(assessment.sentence))
+    return assessment.strict
 
 
 def ways_out(visit: Visit) -> None:

@@ -1,0 +1,144 @@
+"""What can be measured about a run as it stands, for the diagnosis to reason from."""
+
+from functools import cached_property
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from descentlab.analysis.convergence import Gap, gap_to_closed_form
+from descentlab.arrays import Array
+from descentlab.data.dataset import Dataset
+from descentlab.model.backprop import Pass
+from descentlab.model.losses import Loss
+from descentlab.training.run import COLUMNS, TrainingRun
+
+NEAR = 0.8  # a run that keeps this share of guessing's loss or errors is near guessing
+_ROWS, _CELLS = 2000, 200_000  # evidence about units: at most these rows, and rows × units
+
+
+class Guess(NamedTuple):
+    """How a model that ignores its inputs does on some rows. NaN if there are none."""
+
+    loss: float
+    score: float  # accuracy, or R², which is 0 by definition
+
+
+def guess(dataset: Dataset, loss: Loss, rows: slice) -> Guess:
+    """Guessing learns the classes' shares, or the target's middle, from the training rows."""
+    known, y = dataset.y[dataset.train], dataset.y[rows]
+    if not len(y):
+        return Guess(np.nan, np.nan)
+    if dataset.class_names:
+        counts = np.bincount(known, minlength=dataset.outputs).clip(0.5)
+        surprise = -np.log(counts / counts.sum())
+        return Guess(float(surprise[y].mean()), float(np.mean(y == counts.argmax())))
+
+    def loss_of(middle: float, targets: Array) -> float:
+        return float(loss.value(np.full((1, len(targets)), middle), targets[None]).mean())
+
+    middle = min(known.mean(), np.median(known), key=lambda middle: loss_of(middle, known))
+    return Guess(loss_of(middle, y), 0.0)
+
+
+class Standing(NamedTuple):
+    """A model beside guessing, on the training rows or on the test rows."""
+
+    loss: float
+    score: float
+    guess: Guess
+
+    @property
+    def loss_share(self) -> float:
+        """0 is perfect and 1 is guessing. It is 0 too where there is nothing to compare."""
+        return self.loss / self.guess.loss if self.guess.loss > 0 else 0.0
+
+    @property
+    def error_share(self) -> float:
+        """Likewise for the wrong answers, or for the variance that is left unexplained."""
+        comparable = self.guess.score < 1 and not np.isnan(self.score)
+        return (1 - self.score) / (1 - self.guess.score) if comparable else 0.0
+
+    @property
+    def share(self) -> float:
+        return max(self.loss_share, self.error_share)
+
+
+# Neither changes once it is known, and both take a pass over all the rows.
+_GUESSES: WeakKeyDictionary[TrainingRun, tuple[Guess, Guess]] = WeakKeyDictionary()
+_GAPS: WeakKeyDictionary[TrainingRun, Gap | None] = WeakKeyDictionary()
+
+
+class Evidence:
+    """A copy of the run's state, which stays true while the run goes on."""
+
+    def __init__(self, run: TrainingRun) -> None:
+        self.run, self.dataset = run, run.dataset
+        self.status, self.step, self.epoch = run.status, run.step, run.epoch
+        self.settings = run.plan.settings_at(run.step)
+        self.parameters = run.parameters.copy()
+        self.weights = run.network.layers(self.parameters)
+        self.history = dict(zip(COLUMNS, run.records().T, strict=True))
+        if run not in _GUESSES:
+            train, test = run.dataset.train, run.dataset.test
+            _GUESSES[run] = guess(run.dataset, run.loss, train), guess(run.dataset, run.loss, test)
+        self._guesses = _GUESSES[run]
+        self.train, self.test = self.standings(-1)
+        rows = run.dataset.train_rows
+        most = np.clip(_CELLS // sum(run.network.sizes), 50, _ROWS)
+        self.rows = slice(0, rows, -(-rows // most))
+
+    def standings(self, record: int) -> tuple[Standing, Standing]:
+        """On the training rows and on the test rows, at one record of the history."""
+        train, test = (
+            Standing(
+                float(self.history[f"{rows}_loss"][record]),
+                float(self.history[f"{rows}_score"][record]),
+                guessed,
+            )
+            for rows, guessed in zip(("train", "test"), self._guesses, strict=True)
+        )
+        return train, test
+
+    @property
+    def gap(self) -> Gap | None:
+        """How far a finished linear regression is from the closed form, if it is far."""
+        if self.status != "finished":
+            return None
+        if self.run not in _GAPS:
+            _GAPS[self.run] = gap_to_closed_form(self.settings, self.dataset, self.weights[0])
+        return _GAPS[self.run]
+
+    @cached_property
+    def _passes(self) -> Pass:
+        x = self.run.meter.x[self.rows]
+        passes = Pass(self.run.network, self.run.loss, self.parameters, len(x))
+        passes.forward(x.T)
+        return passes
+
+    @property
+    def hidden(self) -> list[Array]:
+        """Each hidden layer's values (units, rows)."""
+        return self._passes.buffers.h
+
+    @cached_property
+    def gradient_share(self) -> float:
+        """How much of the output's gradient ∂loss/∂z reaches the first hidden layer."""
+        passes, meter = self._passes, self.run.meter
+        passes.backward(meter.x[self.rows], meter.encoded(self.rows))
+        output = float(np.linalg.norm(passes.buffers.output_delta))
+        return float(np.linalg.norm(passes.buffers.deltas[0])) / output if output else 1.0
+
+    @cached_property
+    def truth_share(self) -> float:
+        """The share of guessing's loss or errors that even the truth keeps. 0 if unknown."""
+        data = self.dataset
+        if data.truth is None:
+            return 0.0
+        output, y = data.truth.function(data.inputs[self.rows]).T, data.y[self.rows]
+        loss = self.run.loss.value(output, self.run.meter.encoded(self.rows)).mean()
+        if data.class_names:
+            score = np.mean(output.argmax(axis=0) == y)
+        else:
+            score = 1 - np.square(output[0] - y).mean() / y.var() if y.var() else np.nan
+        return Standing(float(loss), float(score), self.train.guess).share

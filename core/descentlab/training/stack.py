@@ -1,0 +1,46 @@
+"""TrainingStack: runs of one shape that train side by side, keeping no history."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from descentlab.arrays import Array
+from descentlab.data.dataset import Dataset
+from descentlab.experiment.experiment import Experiment
+from descentlab.training.divergence import divergence_limit, has_diverged
+from descentlab.training.metrics import Meter
+from descentlab.training.trainer import Trainer
+
+
+class TrainingStack:
+    def __init__(
+        self, experiments: Sequence[Experiment], dataset: Dataset, nudges: Array | None = None
+    ) -> None:
+        """`nudges` is as for Trainer."""
+        self.dataset, self.first = dataset, experiments[0]
+        members = experiments if len(experiments) > 1 else self.first
+        self._trainer = trainer = Trainer(members, dataset, nudges)
+        self.network, self.plan = trainer.network, trainer.plan
+        self.parameters = np.atleast_2d(trainer.parameters)  # (runs, size), a view
+        self.diverged_in = np.zeros(len(experiments), int)  # the epoch, from 1; 0 if it has not
+        self._limit = divergence_limit(dataset)
+
+    @property
+    def progress(self) -> float:
+        """From 0 to 1, which it is once every run has finished or diverged."""
+        return 1.0 if self.diverged_in.all() else self._trainer.step / self.plan.steps
+
+    def advance(self, updates: int) -> None:
+        if not self.diverged_in.all():
+            with np.errstate(all="ignore"):
+                self._trainer.advance(self._trainer.step + updates, self._after_epoch)
+
+    def meter(self) -> Meter:
+        return Meter(self.network, self._trainer.loss, self.dataset, self.first.precision)
+
+    def _after_epoch(self) -> bool:
+        diverged = has_diverged(self.parameters, self._limit)
+        if not diverged.any():
+            return False
+        self.diverged_in[diverged & (self.diverged_in == 0)] = self._trainer.epoch
+        return bool(self.diverged_in.all())
