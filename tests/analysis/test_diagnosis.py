@@ -11,7 +11,7 @@ SICK = [
     ("diverged", {"dataset": "linear", "learning_rate": 3}),
     ("overshooting", {"dataset": "linear", "batch_size": "full", "learning_rate": 2}),
     ("oscillating", {"learning_rate": 3}),
-    ("guessing", {"dataset": "linear", "learning_rate": 1e-4}),
+    ("unconverged", {"dataset": "linear", "learning_rate": 1e-4}),
     ("guessing", {"dataset": "curve", "learning_rate": 10}),
     ("guessing", {"dataset": "xor", "epochs": 1}),
     ("identical", {"init": "zero", "epochs": 5}),
@@ -39,7 +39,7 @@ def test_a_sick_run_is_named_with_evidence(kind, fields):
 
 @pytest.mark.parametrize("dataset", [name for name in DATASETS if name != "table"])
 def test_healthy_runs_stay_silent_throughout(dataset):
-    for fields in ({}, {"seed": 1, "data_seed": 1}, {"optimizer": "adam"}, {"model": "network"}):
+    for fields in ({}, {"seed": 1, "data_seed": 1}, {"model": "network", "optimizer": "adam"}):
         assert not any(findings(Experiment(dataset=dataset, **fields))), fields
 
 

@@ -66,6 +66,8 @@ def _rates(*rates: float) -> list[Remedy]:
 
 def _noise(c: _Case) -> Iterator[Cause]:
     e, now = c.evidence, c.now
+    if c.kind == "unconverged":
+        return
     worst = max(e.train.share, e.test.share)
     if worst >= NEAR and e.truth_share > 0.75 * min(worst, 1) and e.train.share < 1.5:
         calmer = {
@@ -113,7 +115,7 @@ def _scales(c: _Case) -> Iterator[Cause]:
 
 def _missing_inputs(c: _Case) -> Iterator[Cause]:
     now = c.now
-    if not now.features or now.dataset == "table" or c.unstable:
+    if not now.features or now.dataset == "table" or c.unstable or c.kind == "unconverged":
         return
     inputs = c.evidence.dataset.input_names
     if now.entry.numbered_inputs and set(inputs) <= set(now.features):

@@ -139,7 +139,7 @@ def _overfitting(e: Evidence) -> Finding | None:
 
 
 def _unconverged(e: Evidence) -> Finding | None:
-    if (gap := e.gap) is None:
+    if e.status != "finished" or (gap := e.gap) is None:
         return None
     which = "the bias" if gap.feature is None else f"the weight of {gap.feature}"
     sentence = (
@@ -165,8 +165,8 @@ _CHECKS: tuple[Callable[[Evidence], Finding | None], ...] = (
     _identical,
     _dead,
     _oscillating,
+    _unconverged,
     _guessing,
     _overfitting,
-    _unconverged,
     _test_guessing,
 )

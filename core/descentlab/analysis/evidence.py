@@ -64,9 +64,9 @@ class Standing(NamedTuple):
         return max(self.loss_share, self.error_share)
 
 
-# Neither changes once it is known, and both take a pass over all the rows.
+# Both take a pass over all the rows, and a run is diagnosed many times.
 _GUESSES: WeakKeyDictionary[TrainingRun, tuple[Guess, Guess]] = WeakKeyDictionary()
-_GAPS: WeakKeyDictionary[TrainingRun, Gap | None] = WeakKeyDictionary()
+_GAPS: WeakKeyDictionary[TrainingRun, tuple[int, Gap | None]] = WeakKeyDictionary()  # by step
 
 
 class Evidence:
@@ -102,12 +102,11 @@ class Evidence:
 
     @property
     def gap(self) -> Gap | None:
-        """How far a finished linear regression is from the closed form, if it is far."""
-        if self.status != "finished":
-            return None
-        if self.run not in _GAPS:
-            _GAPS[self.run] = gap_to_closed_form(self.settings, self.dataset, self.weights[0])
-        return _GAPS[self.run]
+        """How far a linear regression is from the closed form, if it is far."""
+        if self.run not in _GAPS or _GAPS[self.run][0] != self.step:
+            gap = gap_to_closed_form(self.settings, self.dataset, self.weights[0])
+            _GAPS[self.run] = self.step, gap
+        return _GAPS[self.run][1]
 
     @cached_property
     def _passes(self) -> Pass:
@@ -119,15 +118,15 @@ class Evidence:
     @property
     def hidden(self) -> list[Array]:
         """Each hidden layer's values (units, rows)."""
-        return self._passes.buffers.h
+        return [layer.h for layer in self._passes.layers]
 
     @cached_property
     def gradient_share(self) -> float:
         """How much of the output's gradient ∂loss/∂z reaches the first hidden layer."""
         passes, meter = self._passes, self.run.meter
         passes.backward(meter.x[self.rows], meter.encoded(self.rows))
-        output = float(np.linalg.norm(passes.buffers.output_delta))
-        return float(np.linalg.norm(passes.buffers.deltas[0])) / output if output else 1.0
+        output = float(np.linalg.norm(passes.output.delta))
+        return float(np.linalg.norm(passes.layers[0].delta)) / output if output else 1.0
 
     @cached_property
     def truth_share(self) -> float:

@@ -124,14 +124,13 @@ class _Trials:
         if trial.status == "diverged":
             return None
         was, now = self._badness(sick), self._badness(trial)
-        if trial.status == "running":
-            if self._kind == "unconverged":
-                return None
-            # The start of a trial says little unless it beats the run's own start too.
-            if self._kind != "diverged" or trial.epoch < sick.epoch:
-                then = np.searchsorted(sick.history["epoch"][:-1], trial.history["epoch"][-1])
-                was = min(was, _share(sick, int(then)))
+        # The start of a trial says little unless it beats the run's own start too.
+        outlasted = sick.status == "diverged" and trial.epoch >= sick.epoch
+        if trial.status == "running" and self._kind != "unconverged" and not outlasted:
+            then = np.searchsorted(sick.history["epoch"][:-1], trial.history["epoch"][-1])
+            was = min(was, _share(sick, int(then)))
         cured = finding is None and _share(trial) < NEAR
+        cured &= self._kind != "unconverged" or trial.gap is None
         # Where the trouble did not lie in the loss, a cure need only leave the loss no worse.
         harmless = _share(sick) < NEAR and self._kind != "overfitting" and now < 1.1 * was + 0.05
         whole_cure = cured and trial.status == "finished"
