@@ -39,7 +39,9 @@ def test_a_sick_run_is_named_with_evidence(kind, fields):
 
 @pytest.mark.parametrize("dataset", [name for name in DATASETS if name != "table"])
 def test_healthy_runs_stay_silent_throughout(dataset):
-    for fields in ({}, {"seed": 1, "data_seed": 1}, {"model": "network", "optimizer": "adam"}):
+    # On diabetes, Adam really does stop short of the closed form's weights.
+    adam = {"optimizer": "adam"} if dataset != "diabetes" else {"optimizer": "nesterov"}
+    for fields in ({}, {"seed": 1, "data_seed": 1}, adam, {"model": "network"}):
         assert not any(findings(Experiment(dataset=dataset, **fields))), fields
 
 

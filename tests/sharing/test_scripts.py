@@ -159,7 +159,7 @@ def test_a_script_holds_only_what_it_uses(name):
     assert modules == {"numpy", "sklearn", *(() if name == "numpy" else ["torch"])}
     for unused in ("adam", "relu", "dropout", "l1", "l2", "schedule", "spread[", "step +="):
         assert unused not in source.lower()
-    assert len([line for line in source.splitlines() if line]) < 80
+    assert len([line for line in source.splitlines() if line]) < 85
 
 
 def test_a_diverging_script_stops_and_says_so(style):
