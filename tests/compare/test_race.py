@@ -44,6 +44,11 @@ def test_the_race_says_what_its_runs_share(fields, said):
     assert said in race.fairness([BASE, BASE.replace(**fields)])
 
 
+def test_a_race_of_losses_says_that_they_cannot_be_compared():
+    racers = race.varied(Experiment(dataset="linear"), "loss", "squared, huber")
+    assert "compare the runs by R²" in race.fairness(list(racers.values()))
+
+
 def test_the_table_has_only_the_settings_that_differ_and_then_the_results():
     base = Experiment(dataset="linear", batch_size="full", test_share=0, epochs=100)
     runs = [Run(base.replace(learning_rate=rate)) for rate in (0.5, 50)]

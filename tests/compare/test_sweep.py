@@ -76,8 +76,7 @@ def test_full_batch_descent_diverges_above_two_over_the_largest_curvature():
 
 
 def test_the_error_in_the_weights_is_that_of_least_squares_and_falls_as_one_over_root_n():
-    ready = Comparison(mode="sweep").ready_made("Weight error by rows")
-    sweep = Sweep(ready.base, seeds=ready.seeds, new_data=ready.new_data, **dict(ready.swept))
+    sweep = Comparison(mode="sweep").ready_made("Weight error by rows").sweep()
     sweep.finish()
     for place, outcome in sweep.outcomes.items():
         data = make_dataset(sweep.experiment_at(*place))
@@ -99,6 +98,52 @@ def test_results_name_each_run_and_a_cell_stands_for_its_median():
     assert results["test_accuracy"].iloc[-1] == alone.metrics["test_accuracy"]
     _, middle = sweep.median((1, 0), "test_loss")
     assert middle.test_loss == results["test_loss"][3:].median()
+
+
+@pytest.mark.parametrize(
+    ("name", "new_data", "pairs"),
+    [
+        ("seed", False, [(5, 0), (6, 0)]),
+        ("seed", True, [(5, 0), (5, 1), (6, 0), (6, 1)]),
+        ("data_seed", False, [(0, 5), (1, 5), (0, 6), (1, 6)]),
+        ("data_seed", True, [(0, 5), (1, 5), (0, 6), (1, 6)]),
+    ],
+)
+def test_a_seed_that_is_varied_keeps_its_value_in_every_run_of_its_cell(name, new_data, pairs):
+    sweep = Sweep(SMALL, seeds=2, new_data=new_data, **{name: [5, 6]})
+    sweep.finish()
+    assert list(zip(sweep.results["seed"], sweep.results["data_seed"], strict=True)) == pairs
+    assert_as_alone(sweep)
+
+
+@pytest.mark.parametrize(
+    ("rate", "same_rate", "rates"),
+    [
+        (0.03, None, [0.03, 0.01]),
+        (0.03, True, [0.03, 0.03]),
+        (0.5, None, [0.5, 0.5]),
+        (0.5, False, [0.03, 0.01]),
+    ],
+)
+def test_optimisers_can_share_any_rate_and_the_results_give_it(rate, same_rate, rates):
+    sweep = Sweep(SMALL.replace(learning_rate=rate), optimizer="sgd, adam", same_rate=same_rate)
+    sweep.finish()
+    assert sweep.results["learning_rate"].tolist() == rates
+
+
+def test_results_give_every_setting_that_came_along_with_the_varied_one():
+    sweep = Sweep(Experiment(dataset="linear", samples=20, epochs=1), model="linear, network")
+    sweep.finish()
+    assert sweep.results["init"].tolist() == ["small", "scaled"]
+
+
+def test_losses_in_different_units_are_no_measure():
+    real, generated = (
+        Sweep(Experiment(dataset=name), standardize="false, true")
+        for name in ("diabetes", "linear")
+    )
+    assert real.nearest_measure("train_loss") == "train_score"
+    assert generated.nearest_measure("train_loss") == "train_loss"
 
 
 def test_progress_only_rises_and_more_runs_than_a_stack_holds_all_end():

@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from descentlab import Experiment, InputError
-from descentlab.compare.variation import VARIABLE, read_values, usual_values, variable, variant
+from descentlab.compare.value_lists import read_values
+from descentlab.compare.variation import VARIABLE, usual_values, variable, variant
 
 BASE = Experiment()
 
@@ -15,6 +16,28 @@ BASE = Experiment()
         ("learning_rate", "0.01 to 1 in 5", [0.01, 0.032, 0.1, 0.32, 1]),
         ("batch_size", "1 to 16 in 3, full", [1, 4, 16, "full"]),
         ("hidden", "0, 2 to 3, 8-8, 4x2", [(), (2,), (3,), (8, 8), (4, 2)]),
+        ("hidden", "4,16,16-16", [(4,), (16,), (16, 16)]),
+        ("hidden", "1 to 3 in 6", [(1,), (2,), (3,)]),
+        ("hidden", "none; 4, 2; 8-8, 3", [(), (4, 2), (8, 8), (3,)]),
+        ("hidden", "[[8, 8], [4], []]", [(8, 8), (4,), ()]),
+        *[
+            ("hidden", text, [(8, 8), (16, 16)])
+            for text in (
+                "8,8; 16,16",
+                "8, 8; 16, 16;",
+                "8,8 16,16",
+                "8,8, 16,16",
+                "8 8, 16 16",
+                "8 8; 16x16",
+                "(8, 8) (16, 16)",
+                "[8,8],[16,16]",
+                "8,8\n16,16",
+            )
+        ],
+        ("learning_rate", "0.1 1e−2 1", [0.1, 0.01, 1]),
+        ("l2", "0,1", [0, 1]),
+        ("batch_size", "16 full", [16, "full"]),
+        ("activation", "tanh,relu; relu", ["tanh,relu", "relu"]),
         ("activation", "Leaky ReLU, tanh", ["leaky_relu", "tanh"]),
     ],
 )
@@ -38,8 +61,21 @@ def test_bad_lists_name_their_cause(text, cause):
         read_values(BASE, "learning_rate", text, 8)
 
 
+@pytest.mark.parametrize(
+    ("name", "given"),
+    [
+        *[("hidden", given) for given in ("8,8", "8, 8", (8, 8), "4, 8,8", "8,8,16,16", "2 4 8")],
+        *[("noise", given) for given in ("0,1; 0,3", "0,1, 0,3", "0,1 0,3", "0,05")],
+        *[("samples", given) for given in ("100, 1,000", "5 000")],
+    ],
+)
+def test_a_list_that_can_be_read_two_ways_is_refused(name, given):
+    with pytest.raises(InputError, match=f"{name} can be read two ways"):
+        read_values(BASE, name, given, 8)
+
+
 words = st.sampled_from(["0", "1", "-3", "0.5", "1e999", "nan", "full", "8-8", "x", "\n", "²"])
-joints = st.sampled_from([",", " to ", " in ", " ", ""])
+joints = st.sampled_from([",", ";", "(", ")", " to ", " in ", " ", ""])
 
 
 @settings(max_examples=300, deadline=None, derandomize=True)

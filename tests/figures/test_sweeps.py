@@ -26,6 +26,24 @@ def test_a_curve_runs_through_the_medians_and_marks_what_diverged():
     )
 
 
+def test_runs_with_different_losses_are_ranked_by_their_r2():
+    sweep = Sweep(LINEAR.replace(outliers=0.1), loss="squared, absolute, huber")
+    sweep.finish()
+    best = sweep.results.loc[sweep.results["test_r2"].idxmax()]
+    assert best["test_loss"] > sweep.results["test_loss"].min()  # the two rankings disagree
+    assert sweep.measures == ["train_score", "test_score", "weight_error"]
+    said = f"Best: loss {best['loss'].capitalize()}, test R² {best['test_r2']:.4g}."
+    assert summary(sweep, "test_loss") == said
+
+
+def test_no_run_is_called_best_on_other_rows_and_ties_are_told():
+    noisy, tied = Sweep(LINEAR, noise="0.1, 2"), Sweep(LINEAR.replace(init="zero"), seed="1, 2")
+    noisy.finish()
+    tied.finish()
+    assert summary(noisy, "test_loss").startswith("Lowest: noise 0.1,")
+    assert summary(tied, "test_loss").endswith(", tied with 1 more.")
+
+
 def test_a_tile_shows_the_number_of_the_run_that_it_opens():
     sweep = Sweep(LINEAR, learning_rate="0.01, 0.1, 50", l2="0, 1", seeds=3)
     sweep.finish()

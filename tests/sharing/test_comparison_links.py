@@ -55,6 +55,12 @@ def test_ready_made_comparisons_survive_their_links():
         assert opened(urlencode(to_query(comparison))) == comparison
 
 
+def test_a_link_can_give_optimisers_one_rate_even_if_it_is_the_default():
+    for query in ("vary=optimizer&same_rate=true", "vary=optimizer&learning_rate=0.03"):
+        comparison = opened(urlencode(to_query(opened(query))))
+        assert {racer.learning_rate for racer in comparison.racers().values()} == {0.03}
+
+
 def test_a_race_link_leaves_the_pins_alone():
     earlier = Comparison().pinned(Experiment(seed=4))
     assert from_query({"vary": "hidden"}, earlier).pins == earlier.pins
@@ -73,6 +79,8 @@ def test_a_race_link_leaves_the_pins_alone():
         ("mode=sweep&seeds=many", "seeds must be a whole number"),
         ("mode=sweep&new_data=2", "new_data must be true or false"),
         ("mode=sweep&measure=joy", "measure must be one of train_loss"),
+        ("same_rate=maybe", "same_rate must be true or false"),
+        ("mode=sweep&own=3", "own must be a JSON object"),
         ("runs=[1]", "runs must be a list"),
         ('runs=[{"epochs":0}]', "epochs must be a whole number"),
         ("epoch=3", "did you mean epochs"),

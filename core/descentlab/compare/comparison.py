@@ -2,16 +2,24 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from descentlab.compare import race
-from descentlab.compare.sweep import MEASURES, read_axes
-from descentlab.compare.variation import usual_values
+from descentlab.compare.sweep import MEASURES, Sweep, counted_seeds, read_axes
+from descentlab.compare.variation import sets_rates, shares_rate, usual_values, variable, variant
+from descentlab.data.dataset import Dataset
 from descentlab.errors import InputError
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.settings import shown
 
+if TYPE_CHECKING:
+    from descentlab.data.tables.table import Table
+
 MODES = {"race": "Race", "pinned": "Pinned", "sweep": "Sweep"}
+VALUES_HELP = (
+    "Separate the values with commas. 1 to 5 is every whole number, 0.001 to 10 in 9 is nine "
+    "values on a log scale, and 8-8 is two hidden layers."
+)
 
 
 class Varied(NamedTuple):
@@ -34,6 +42,9 @@ class Comparison:
     seeds: int = 3
     new_data: bool = False
     measure: str = "test_loss"
+    # Whether optimisers share the learning rate. With None they do once it has left its default.
+    same_rate: bool | None = None
+    example: Experiment | None = None  # a ready-made sweep's own, which stands in for `base`
 
     def __post_init__(self) -> None:
         for name, value, choices in (
@@ -51,20 +62,102 @@ class Comparison:
                 raise InputError(
                     f"a sweep's two settings must differ (got {shown(self.swept[0][0])})"
                 )
-            read_axes(self.base, dict(self.swept), self.seeds)
+            read_axes(self.experiment, dict(self.swept), self.seeds, self.new_data)
+
+    @property
+    def experiment(self) -> Experiment:
+        """What the runs on show are variants of."""
+        return self.example if self.example and self.mode == "sweep" else self.base
+
+    @property
+    def lists(self) -> tuple[Varied, ...]:
+        """What the mode on show varies."""
+        return {"race": (self.raced,), "sweep": self.swept}.get(self.mode, ())
+
+    @property
+    def varied(self) -> list[str]:
+        """The settings in `lists`, which the shared settings cannot change."""
+        return [setting for setting, _ in self.lists]
+
+    @property
+    def shares_rate(self) -> bool | None:
+        """Whether the optimisers on show share a learning rate. None if that does not arise."""
+        return shares_rate(self.experiment, self.same_rate) if sets_rates(self.varied) else None
+
+    @property
+    def repeats(self) -> bool:
+        """Whether `seeds` has any effect on the sweep."""
+        return bool(counted_seeds(dict(self.swept), self.new_data))
+
+    @property
+    def subject(self) -> str:
+        """What the runs on show have in common, in a line."""
+        return race.subject(self.experiment, self.varied, self.same_rate)
+
+    def offered(self, axis: int = 0) -> list[str]:
+        """The settings that the first list, or a sweep's second, can vary."""
+        if axis:
+            return [name for name in variable(self.experiment) if name != self.varied[0]]
+        names = dict.fromkeys([*variable(self.base), *self.varied[:1]])
+        return [name for name in names if name not in self.varied[1:]]
 
     def racers(self) -> dict[str, Experiment]:
         if self.mode == "pinned":
             return race.named(self.pins)
-        return race.varied(self.base, *self.raced)
+        return race.varied(self.base, *self.raced, self.same_rate)
+
+    @property
+    def sweep_key(self) -> tuple[object, ...]:
+        """Equal for comparisons whose sweeps train the same runs."""
+        return (self.example or self.base, self.swept, self.seeds, self.new_data, self.same_rate)
+
+    def sweep(self, table: "Table | None" = None, dataset: Dataset | None = None) -> Sweep:
+        """A new sweep. `dataset` is that of `experiment`, for a caller that has made it."""
+        lists: dict[str, Any] = dict(self.swept)
+        return Sweep(
+            self.example or self.base,
+            seeds=self.seeds,
+            new_data=self.new_data,
+            same_rate=self.same_rate,
+            table=table,
+            dataset=dataset,
+            **lists,
+        )
 
     def moved(self, base: Experiment, mode: str) -> "Comparison":
         """With another base or mode. Lists that no longer fit give way to learning rates."""
+        now = self if base == self.base else self._without_example()
         with suppress(InputError):
-            return replace(self, base=base, mode=mode)
+            return replace(now, base=base, mode=mode)
         if mode == "race":
-            return replace(self, base=base, mode=mode, raced=usual(base, "learning_rate"))
-        return replace(self, base=base, mode=mode, swept=(_RATES,))
+            return replace(now, base=base, mode=mode, raced=usual(base, "learning_rate"))
+        return replace(now, base=base, mode=mode, swept=(_RATES,))
+
+    def with_shared(self, edited: Experiment) -> "Comparison":
+        """After `experiment` was edited here. A rate that is set here is for every optimiser."""
+        now = self
+        if sets_rates(self.varied) and edited.dataset == self.experiment.dataset:
+            rates = {variant(each, {}).learning_rate for each in (edited, self.experiment)}
+            now = replace(self, same_rate=True) if len(rates) > 1 else self
+        if self.example and self.mode == "sweep":
+            with suppress(InputError):
+                return replace(now, example=edited)
+        return now.moved(edited, self.mode)
+
+    def varying(self, setting: str, axis: int = 0) -> "Comparison":
+        """With one list for another setting, at its usual values. "" drops a sweep's second."""
+        if self.mode != "sweep":
+            return replace(self, raced=usual(self.base, setting))
+        now = self if axis else self._without_example()
+        chosen = [usual(now.experiment, setting)] if setting else []
+        return replace(now, swept=(*now.swept[:axis], *chosen, *now.swept[axis + 1 :]))
+
+    def with_values(self, values: str, axis: int = 0) -> "Comparison":
+        """With one list typed anew."""
+        if self.mode != "sweep":
+            return replace(self, raced=self.raced._replace(values=values))
+        swept = [v._replace(values=values) if i == axis else v for i, v in enumerate(self.swept)]
+        return replace(self, swept=tuple(swept))
 
     def pinned(self, experiment: Experiment) -> "Comparison":
         return replace(self, mode="pinned", pins=tuple(dict.fromkeys((*self.pins, experiment))))
@@ -74,14 +167,11 @@ class Comparison:
 
     def ready_made(self, name: str) -> "Comparison":
         sweep = READY_SWEEPS[name]
-        return replace(
-            self,
-            base=sweep.base or self.base,
-            swept=sweep.swept,
-            seeds=sweep.seeds,
-            new_data=sweep.base is not None,
-            measure=sweep.measure,
-        )
+        return replace(self, new_data=sweep.example is not None, **sweep._asdict())
+
+    def _without_example(self) -> "Comparison":
+        """Back on the visitor's own experiment, without the choices that came with the example."""
+        return self.ready_made("Learning rates") if self.example else self
 
 
 def usual(base: Experiment, setting: str) -> Varied:
@@ -100,7 +190,7 @@ class ReadySweep(NamedTuple):
     swept: tuple[Varied, ...]
     seeds: int = 3
     measure: str = "test_loss"
-    base: Experiment | None = None  # one that brings its own data draws it anew for each seed
+    example: Experiment | None = None  # one that brings its own data draws it anew for each seed
 
 
 READY_SWEEPS = {
@@ -113,7 +203,7 @@ READY_SWEEPS = {
         seeds=9,
         measure="weight_error",
         # Full batches converge, so that the error which is left comes from the data alone.
-        base=Experiment(
+        example=Experiment(
             dataset="linear", test_share=0, batch_size="full", learning_rate=0.3, epochs=200
         ),
     ),

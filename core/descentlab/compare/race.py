@@ -3,15 +3,22 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from descentlab.compare.variation import in_sentence, phrase, read_values, value_label, variant
-from descentlab.experiment.datasets import DATA_FIELDS
+from descentlab.compare.value_lists import read_values
+from descentlab.compare.variation import (
+    data_differences,
+    differing,
+    in_sentence,
+    losses_compare,
+    phrase,
+    sets_rates,
+    shares_rate,
+    value_label,
+    variant,
+)
 from descentlab.experiment.experiment import SETTINGS, Experiment
-from descentlab.model.optimizers import OPTIMIZERS
 from descentlab.training.run import TrainingRun
 
 MAX_RACERS = 8
-# Features and scaling change what a model is shown of the rows, and not the rows.
-_ROW_FIELDS = set(DATA_FIELDS) - {"features", "standardize"}
 _NAMED_FIRST = ("dataset", "model", "hidden", "optimizer", "learning_rate")
 _RESULTS = {
     "train_loss": ("Training loss", "{:.4g}"),
@@ -23,10 +30,12 @@ _RESULTS = {
 }
 
 
-def varied(experiment: Experiment, name: str, values: Any) -> dict[str, Experiment]:
+def varied(
+    experiment: Experiment, name: str, values: Any, same_rate: bool | None = None
+) -> dict[str, Experiment]:
     """By name, the experiment with one setting at each of these values."""
     return {
-        phrase(name, value): variant(experiment, {name: value})
+        phrase(name, value): variant(experiment, {name: value}, same_rate)
         for value in read_values(experiment, name, values, MAX_RACERS)
     }
 
@@ -51,30 +60,29 @@ def named(experiments: Sequence[Experiment]) -> dict[str, Experiment]:
     }
 
 
-def differing(experiments: Sequence[Experiment]) -> list[str]:
-    """The settings that differ among the experiments to which they apply."""
-    return [n for n in SETTINGS if len({getattr(e, n) for e in experiments if e.applies(n)}) > 1]
-
-
-def subject(experiment: Experiment, varied: Collection[str]) -> str:
+def subject(experiment: Experiment, varied: Collection[str], same_rate: bool | None = None) -> str:
     """What all the variants of an experiment are about, such as "Moons · hidden 8-8"."""
     names = ["table" if experiment.table else "dataset"]
     if not {"model", "hidden"} & set(varied):
         names.append("hidden" if experiment.hidden else "model")
     names += [name for name in ("optimizer", "epochs") if name not in varied]
     text = " · ".join(phrase(name, getattr(experiment, name)) for name in names) + "."
-    if "optimizer" in varied and "learning_rate" not in varied:
-        rates = {variant(experiment, {"optimizer": name}).learning_rate for name in OPTIMIZERS}
-        text += " Each optimiser has its usual learning rate." * (len(rates) > 1)
+    if sets_rates(varied) and shares_rate(experiment, same_rate):
+        rate = variant(experiment, {}).learning_rate
+        text += f" Every optimiser has the learning rate {value_label('learning_rate', rate)}."
+    elif sets_rates(varied):
+        text += " Each optimiser has its usual learning rate."
     return text + " Changes made along the way are left out." * bool(experiment.changes)
 
 
 def fairness(experiments: Sequence[Experiment]) -> str:
     """What the runs share, or a warning that their data differs."""
     differences = differing(experiments)
-    if data := [in_sentence(name) for name in differences if name in _ROW_FIELDS]:
+    if data := [in_sentence(name) for name in data_differences(experiments)]:
         causes = "dataset" if "dataset" in data else ", ".join(data)
         return f"Each run has its own data ({causes}), so a lower loss need not be a better model."
+    if not losses_compare(experiments):
+        return "Same data. The losses are on different scales, so compare the runs by R²."
     if "seed" in differences:
         return "Same data. The seeds differ, and with them the starting weights and batch order."
     if {"model", "hidden", "features", "activation", "init"} & set(differences):
@@ -86,7 +94,10 @@ def table(names: Sequence[str], runs: Sequence[TrainingRun], ended: bool) -> dic
     """Columns of text: the settings that differ and, once the race has `ended`, the results."""
     experiments = [run.experiment for run in runs]
     columns = {"Run": list(names)}
-    for name in differing(experiments):
+    differences = differing(experiments)
+    if "optimizer" in differences:
+        differences = list(dict.fromkeys([*differences, "learning_rate"]))
+    for name in differences:
         columns[SETTINGS[name].label] = [
             value_label(name, getattr(e, name)) if e.applies(name) else "–" for e in experiments
         ]

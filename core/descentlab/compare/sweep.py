@@ -1,14 +1,15 @@
 """Sweep: one or two settings over lists of values, each combination over several seeds."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from itertools import product
 from math import isnan, prod
 from typing import TYPE_CHECKING, Any
 
 from descentlab.analysis.baselines import true_weights
 from descentlab.compare.stack import Outcome, Stack, stack_key
-from descentlab.compare.variation import read_values, variant
+from descentlab.compare.value_lists import read_values
+from descentlab.compare.variation import data_differences, differing, losses_compare, variant
 from descentlab.data.dataset import Dataset
 from descentlab.errors import InputError
 from descentlab.experiment.datasets import data_key, make_dataset
@@ -30,8 +31,13 @@ Cell = tuple[int, ...]  # a position in each setting's list
 Place = tuple[Cell, int]  # a cell, and which of its seeds, from 0
 
 
+def counted_seeds(varied: Collection[str], new_data: bool) -> list[str]:
+    """The seeds that count up from run to run in a cell. One that is varied keeps its value."""
+    return [name for name in ("seed", "data_seed")[: 1 + new_data] if name not in varied]
+
+
 def read_axes(
-    experiment: Experiment, settings: Mapping[str, Any], seeds: int
+    experiment: Experiment, settings: Mapping[str, Any], seeds: int, new_data: bool
 ) -> dict[str, list[Any]]:
     """Each setting's values, if a sweep of them is within the limits."""
     if not 1 <= len(settings) <= 2:
@@ -39,7 +45,7 @@ def read_axes(
     if seeds not in range(1, MAX_SEEDS + 1):
         raise InputError(f"seeds must be a whole number from 1 to {MAX_SEEDS} (got {shown(seeds)})")
     axes = {n: read_values(experiment, n, values, MAX_VALUES) for n, values in settings.items()}
-    counts = [*map(len, axes.values()), seeds]
+    counts = [*map(len, axes.values()), seeds if counted_seeds(axes, new_data) else 1]
     if prod(counts) > MAX_RUNS:
         raise InputError(
             f"a sweep has at most {MAX_RUNS:,} runs (got {' × '.join(map(str, counts))} seeds "
@@ -54,6 +60,8 @@ class Sweep:
     `Sweep(Experiment(), learning_rate=[0.01, 0.1], hidden="2, 4, 8-8", seeds=3)`
 
     Seeds count up from the experiment's own. With `new_data`, `data_seed` counts up with them.
+    A seed that is varied does not count up, and where none does, a cell has a single run.
+    `same_rate` says whether optimisers share the experiment's learning rate.
     `dataset` is the experiment's, for a caller that has made it already.
     """
 
@@ -64,25 +72,29 @@ class Sweep:
         *,
         seeds: int = 1,
         new_data: bool = False,
+        same_rate: bool | None = None,
         table: "Table | None" = None,
         dataset: Dataset | None = None,
         **settings: Any,
     ) -> None:
-        self.experiment, self.new_data, self._table = experiment, new_data, table
-        self.axes, self.seeds = read_axes(experiment, settings, seeds), int(seeds)
+        self.experiment, self.new_data, self._table = experiment, bool(new_data), table
+        self.axes = read_axes(experiment, settings, seeds, self.new_data)
+        self.counted = counted_seeds(self.axes, self.new_data)
+        self.seeds = int(seeds) if self.counted else 1
         self.dataset = make_dataset(experiment, table) if dataset is None else dataset
         self._firsts = {
-            cell: variant(experiment, self.values(cell))
+            cell: variant(experiment, self.values(cell), same_rate)
             for cell in product(*(range(len(values)) for values in self.axes.values()))
         }
         self.cells = list(self._firsts)
+        self.same_data = not data_differences(self._firsts.values())
         self.runs = len(self.cells) * self.seeds
         self.outcomes: dict[Place, Outcome] = {}
 
         # Seed by seed, so that the whole picture is there early and then firms up.
         groups: dict[tuple[object, ...], list[Place]] = {}
         for seed, cell in product(range(self.seeds), self.cells):
-            key = (stack_key(self._firsts[cell]), seed * new_data)
+            key = (stack_key(self._firsts[cell]), seed * ("data_seed" in self.counted))
             groups.setdefault(key, []).append((cell, seed))
         self._waiting = deque(groups.values())
         self._training: list[Place] = []
@@ -93,11 +105,18 @@ class Sweep:
 
     def experiment_at(self, cell: Cell, seed: int = 0) -> Experiment:
         """The experiment whose Run gives this cell's numbers for its nth seed."""
-        first, names = self._firsts[cell], ("seed", "data_seed") if self.new_data else ("seed",)
-        return first.replace(**{n: self.seed_at(cell, seed, n) for n in names}) if seed else first
+        first = self._firsts[cell]
+        return first.replace(**self.seeds_at(cell, seed)) if seed else first
 
-    def seed_at(self, cell: Cell, seed: int, name: str = "seed") -> int:
-        return int(getattr(self._firsts[cell], name) + seed) % _SEED_COUNT
+    def seeds_at(self, cell: Cell, seed: int) -> dict[str, int]:
+        """The seeds that tell a cell's nth run from its others."""
+        first = self._firsts[cell]
+        return {name: (getattr(first, name) + seed) % _SEED_COUNT for name in self.counted}
+
+    def settings(self, cell: Cell) -> dict[str, Any]:
+        """A cell's values, with the learning rate that comes with its optimiser."""
+        rate = {"learning_rate": self._firsts[cell].learning_rate}
+        return self.values(cell) | (rate if "optimizer" in self.axes else {})
 
     @property
     def finished(self) -> bool:
@@ -140,12 +159,23 @@ class Sweep:
 
     @property
     def measures(self) -> list[str]:
-        """Those that the runs of this sweep have."""
+        """Those by which the runs of this sweep can be compared."""
         firsts = self._firsts.values()
         tested = any(first.test_share for first in firsts)
         known = true_weights(self.dataset) is not None and any(not e.hidden for e in firsts)
-        has = {"test_loss": tested, "test_score": tested, "weight_error": known}
+        one_loss = losses_compare(firsts)
+        has = {
+            "train_loss": one_loss,
+            "test_loss": one_loss and tested,
+            "test_score": tested,
+            "weight_error": known,
+        }
         return [name for name in MEASURES if has.get(name, True)]
+
+    def nearest_measure(self, wanted: str) -> str:
+        """`wanted` if the runs can be compared by it, or else the most similar that they can."""
+        offered = self.measures
+        return next(n for n in (wanted, wanted.replace("loss", "score"), *offered) if n in offered)
 
     def ranked(self, cell: Cell, measure: str) -> list[tuple[int, Outcome]]:
         """(seed, outcome) for a cell's runs so far, from the best to those that diverged."""
@@ -164,7 +194,10 @@ class Sweep:
         """A row for each run that has ended: its settings, seeds, status and final measures."""
         import pandas as pd  # slower to import than a small sweep is to train
 
-        settings = list(dict.fromkeys([*self.axes, "seed", "data_seed"]))
+        named = self.settings(self.cells[0])
+        settings = list(
+            dict.fromkeys([*named, *differing(self._firsts.values()), "seed", "data_seed"])
+        )
         rows = []
         for place, outcome in sorted(self.outcomes.items()):
             experiment = self.experiment_at(*place)

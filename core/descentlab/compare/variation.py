@@ -1,16 +1,13 @@
-"""Varying a setting over a list of values, typed or given."""
+"""Varying a setting: which can be, what that does to an experiment, and the names for it."""
 
-import re
-from collections.abc import Iterable, Mapping
-from itertools import islice
+from collections.abc import Collection, Mapping
 from typing import Any
 
-import numpy as np
-
-from descentlab.errors import InputError
 from descentlab.experiment import defaults, editing
+from descentlab.experiment.datasets import DATA_FIELDS
 from descentlab.experiment.experiment import SETTINGS, Experiment
-from descentlab.experiment.settings import as_text, shown
+from descentlab.experiment.settings import as_text
+from descentlab.model.optimizers import OPTIMIZERS
 
 # Lists that show what a setting does. Settings with named choices need none.
 _USUAL = {
@@ -35,7 +32,8 @@ _USUAL = {
 }
 _CHOSEN = ("optimizer", "activation", "init", "schedule", "loss", "model", "precision")
 VARIABLE = ("learning_rate", *_CHOSEN, *list(_USUAL)[1:])
-_RANGE = re.compile(r"(\S+) to (\S+)(?: in (\d{1,9}))?")
+# Features and scaling change what a model is shown of the rows, and not the rows.
+_ROW_FIELDS = set(DATA_FIELDS) - {"features", "standardize"}
 
 
 def variable(experiment: Experiment) -> list[str]:
@@ -49,57 +47,48 @@ def usual_values(experiment: Experiment, name: str) -> str:
     return _USUAL.get(name) or ", ".join(SETTINGS[name].choices or ())
 
 
-def variant(experiment: Experiment, fields: Mapping[str, Any]) -> Experiment:
-    """The experiment from its first update with these fields set, as the sidebar would set them."""
+def variant(
+    experiment: Experiment, fields: Mapping[str, Any], same_rate: bool | None = None
+) -> Experiment:
+    """The experiment from its first update with these fields set, as the sidebar would set them.
+
+    Another optimiser keeps the learning rate if `same_rate`, and takes its usual one if not.
+    With None it keeps a rate that has been moved from its default.
+    """
     if experiment.changes:
         experiment = editing.start_over(experiment)
     if "hidden" in fields and experiment.model != "network":
         fields = {"model": "network", **fields}
-    return editing.adjust(experiment, **fields)
+    varied = editing.adjust(experiment, **fields)
+    if same_rate is None or not sets_rates(fields):
+        return varied
+    return varied.replace(learning_rate=experiment.learning_rate if same_rate else None)
 
 
-def read_values(experiment: Experiment, name: str, values: Any, most: int) -> list[Any]:
-    """Up to `most` distinct, valid values, from any iterable or from text.
-
-    Text has commas between its items. An item may be `1 to 8` (every whole number),
-    `0.001 to 10 in 17` (evenly spread on a log scale), or `8-8` (two hidden layers).
-    """
-    if name not in variable(experiment):
-        raise InputError(
-            f"the setting to vary must be one of {', '.join(variable(experiment))} "
-            f"(got {shown(name)})"
-        )
-    if isinstance(values, str):
-        typed = filter(None, (" ".join(item.split()) for item in re.split("[,;]", values)))
-        values = (value for item in typed for value in _expand(name, item, most))
-    items = list(islice(values, most + 1)) if isinstance(values, Iterable) else [values]
-    if not 1 <= len(items) <= most:
-        raise InputError(
-            f"{name} needs a list of 1 to {most} values (got {'more' if items else 'none'})"
-        )
-    plain = (item.item() if isinstance(item, np.generic) else item for item in items)
-    return list(dict.fromkeys(getattr(variant(experiment, {name: v}), name) for v in plain))
+def sets_rates(varied: Collection[str]) -> bool:
+    """Whether varying these settings leaves open which learning rate each run gets."""
+    return "optimizer" in varied and "learning_rate" not in varied
 
 
-def _expand(name: str, item: str, most: int) -> Iterable[Any]:
-    if not (match := _RANGE.fullmatch(item)):
-        if name == "hidden":
-            return [() if item in ("0", "none") else re.sub(r"(?<=\d)[-x×](?=\d)", ",", item)]
-        return [item]
-    try:
-        if match[3] is None:
-            return range(int(match[1]), int(match[2]) + 1)
-        low, high, count = float(match[1]), float(match[2]), min(int(match[3]), most + 1)
-        if not 0 < low < high < 1e15:
-            raise ValueError
-    except ValueError:
-        raise InputError(
-            f"a range of {name} must be like 1 to 8, or like 0.001 to 10 in 17 with rising ends "
-            f"above 0 (got {shown(item)})"
-        ) from None
-    whole = Experiment.model_fields[name].annotation is not float
-    digits = 2 if high / low > 1.25**count else 3  # as few as keep the steps even
-    return [round(v) if whole else float(f"{v:.{digits}g}") for v in np.geomspace(low, high, count)]
+def shares_rate(experiment: Experiment, same_rate: bool | None) -> bool:
+    """Whether all optimisers get one learning rate."""
+    variants = (variant(experiment, {"optimizer": name}, same_rate) for name in OPTIMIZERS)
+    return len({each.learning_rate for each in variants}) == 1
+
+
+def differing(experiments: Collection[Experiment]) -> list[str]:
+    """The settings that differ among the experiments to which they apply."""
+    return [n for n in SETTINGS if len({getattr(e, n) for e in experiments if e.applies(n)}) > 1]
+
+
+def data_differences(experiments: Collection[Experiment]) -> list[str]:
+    """The differences that give the experiments other rows."""
+    return [name for name in differing(experiments) if name in _ROW_FIELDS]
+
+
+def losses_compare(experiments: Collection[Experiment]) -> bool:
+    """Whether all have one loss in one unit. Standardising real data also scales its target."""
+    return len({(e.loss, e.standardize and e.regression and e.entry.real) for e in experiments}) < 2
 
 
 def value_label(name: str, value: Any) -> str:

@@ -30,28 +30,35 @@ def measure_label(sweep: Sweep, measure: str) -> str:
 
 
 def cell_label(sweep: Sweep, cell: Cell) -> str:
-    return ", ".join(phrase(name, value) for name, value in sweep.values(cell).items())
+    return ", ".join(phrase(name, value) for name, value in sweep.settings(cell).items())
 
 
-def best_cell(sweep: Sweep, measure: str) -> Cell | None:
-    """The cell with the best median so far, if any has a number."""
+def best_cells(sweep: Sweep, measure: str) -> dict[Cell, Outcome]:
+    """The cells that share the best median so far, if any has a number."""
     medians = {c: run[1] for c in sweep.cells if (run := sweep.median(c, measure))}
-    measured = [cell for cell, outcome in medians.items() if not isnan(getattr(outcome, measure))]
-    return min(measured, key=lambda cell: badness(medians[cell], measure), default=None)
+    ranks = {c: badness(o, measure) for c, o in medians.items() if not isnan(getattr(o, measure))}
+    least = min(ranks.values(), default=0)
+    return {cell: medians[cell] for cell, rank in ranks.items() if rank == least}
 
 
 def summary(sweep: Sweep, measure: str) -> str:
     """The figure in a sentence or two."""
-    sentences = []
-    if (cell := best_cell(sweep, measure)) is not None and (run := sweep.median(cell, measure)):
-        best = "Best" if sweep.finished else "Best so far"
-        sentences.append(f"{best}: {cell_label(sweep, cell)}, {_result(sweep, run[1], measure)}.")
+    sentences, measure = [], sweep.nearest_measure(measure)
+    if best := best_cells(sweep, measure):
+        (cell, outcome), *ties = best.items()
+        # On other rows, a better number need not be a better model.
+        word = "Best" if sweep.same_data else "Highest" if measure.endswith("score") else "Lowest"
+        word += "" if sweep.finished else " so far"
+        tied = f", tied with {len(ties):,} more" if ties else ""
+        result = _result(sweep, outcome, measure)
+        sentences.append(f"{word}: {cell_label(sweep, cell)}, {result}{tied}.")
     if lost := sum(bool(outcome.diverged_in) for outcome in sweep.outcomes.values()):
         sentences.append(f"{lost:,} of {len(sweep.outcomes):,} runs diverged.")
     return " ".join(sentences)
 
 
 def sweep_figure(sweep: Sweep, measure: str) -> Figure:
+    measure = sweep.nearest_measure(measure)
     return _curve(sweep, measure) if len(sweep.axes) == 1 else _heatmap(sweep, measure)
 
 
@@ -71,7 +78,7 @@ def _hover(sweep: Sweep, cell: Cell, seed: int, measure: str) -> str:
     if sweep.seeds > 1:
         runs = sweep.ranked(cell, measure)
         lost = sum(bool(outcome.diverged_in) for _, outcome in runs)
-        lines.append(f"seed {sweep.seed_at(cell, seed)}")
+        lines.append(", ".join(phrase(*pair) for pair in sweep.seeds_at(cell, seed).items()))
         lines[-1] += f"; {lost} of {len(runs)} seeds diverged" if lost else ""
     return "<br>".join(lines)
 

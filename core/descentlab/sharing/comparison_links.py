@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Json, TypeAdapter, ValidationError
 
 from descentlab.compare.comparison import Comparison, Varied, usual
 from descentlab.compare.race import MAX_RACERS
@@ -15,7 +15,7 @@ from descentlab.experiment.settings import as_text, shown
 from descentlab.sharing import links
 
 _AXES = (("vary", "values"), ("vary2", "values2"))
-_KEYS = ("mode", *_AXES[0], *_AXES[1], "seeds", "new_data", "measure", "runs")
+_KEYS = ("mode", *_AXES[0], *_AXES[1], "seeds", "new_data", "measure", "runs", "same_rate", "own")
 
 
 def to_query(comparison: Comparison) -> dict[str, str]:
@@ -25,12 +25,15 @@ def to_query(comparison: Comparison) -> dict[str, str]:
             return query
         first = comparison.pins[0]
         return query | {"runs": write_pins(comparison.pins, first)} | links.to_query(first)
-    lists = comparison.swept if comparison.mode == "sweep" else (comparison.raced,)
-    for keys, varied in zip(_AXES, lists, strict=False):
+    for keys, varied in zip(_AXES, comparison.lists, strict=False):
         query.update(zip(keys, varied, strict=True))
     if comparison.mode == "sweep":
         query |= {n: as_text(getattr(comparison, n)) for n in ("seeds", "new_data", "measure")}
-    return query | links.to_query(comparison.base)
+        if comparison.example:
+            query["own"] = as_text(comparison.base.to_fields())
+    if comparison.same_rate is not None:
+        query["same_rate"] = as_text(comparison.same_rate)
+    return query | links.to_query(comparison.experiment)
 
 
 def from_query(query: Mapping[str, str], earlier: Comparison | None = None) -> Comparison:
@@ -42,19 +45,31 @@ def from_query(query: Mapping[str, str], earlier: Comparison | None = None) -> C
     mode, lists = query.get("mode", implied), _lists(query, base)
     if mode == "pinned":
         return replace(earlier, mode=mode, pins=read_pins(query.get("runs", "[]"), base))
+    # The app writes every setting, so only a typed link shows that its rate was chosen.
+    typed_rate = "learning_rate" in query and "v" not in query
+    same_rate = query.get("same_rate", typed_rate or None)
+    same_rate = _read(bool | None, same_rate, "same_rate must be true or false")
     if mode == "race":
         if len(lists) > 1:
             raise InputError("a race varies one setting; for vary2, mode must be sweep")
-        return replace(earlier, base=base, mode=mode, raced=(*lists, usual_choices.raced)[0])
+        raced = (*lists, usual_choices.raced)[0]
+        return replace(earlier, base=base, mode=mode, raced=raced, same_rate=same_rate)
+    own = _own_experiment(query["own"]) if "own" in query else None
     return replace(
         earlier,
-        base=base,
+        base=own or base,
+        example=base if own else None,
+        same_rate=same_rate,
         mode=mode,
         swept=lists or usual_choices.swept,
         seeds=_read(int, query.get("seeds", usual_choices.seeds), "seeds must be a whole number"),
         new_data=_read(bool, query.get("new_data", False), "new_data must be true or false"),
         measure=query.get("measure", usual_choices.measure),
     )
+
+
+def _own_experiment(text: str) -> Experiment:
+    return parse(_read(Json[dict[str, Any]], text, "own must be a JSON object of settings"))
 
 
 def _lists(query: Mapping[str, str], base: Experiment) -> tuple[Varied, ...]:
@@ -84,16 +99,13 @@ def read_pins(text: str, base: Experiment) -> tuple[Experiment, ...]:
     expected = (
         f'runs must be a list of up to {MAX_RACERS} sets of settings, such as [{{}},{{"l2":1}}]'
     )
-    try:
-        runs = TypeAdapter(list[dict[str, Any]]).validate_json(text)
-    except ValidationError:
-        raise InputError(f"{expected} (got {shown(text)})") from None
+    runs = _read(Json[list[dict[str, Any]]], text, expected)
     if len(runs) > MAX_RACERS:
         raise InputError(f"{expected} (got {len(runs)})")
     return tuple(dict.fromkeys(parse(base.to_fields() | fields) for fields in runs))
 
 
-def _read(kind: type, value: object, expected: str) -> Any:
+def _read(kind: Any, value: object, expected: str) -> Any:
     try:
         return TypeAdapter(kind).validate_python(value)
     except ValidationError:

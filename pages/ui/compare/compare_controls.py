@@ -11,12 +11,11 @@ from descentlab.compare.comparison import (
     MODES,
     READY_RACES,
     READY_SWEEPS,
+    VALUES_HELP,
     Comparison,
     Varied,
-    usual,
 )
 from descentlab.compare.sweep import MAX_SEEDS
-from descentlab.compare.variation import variable
 from descentlab.errors import InputError
 from descentlab.experiment.experiment import SETTINGS
 from ui import state, widgets
@@ -24,10 +23,6 @@ from ui.compare import compare_state
 from ui.controls import Controls
 from ui.text import literal, show_error
 
-_VALUES_HELP = (
-    "Commas between the values. `1 to 5` is every whole number, `0.001 to 10 in 9` is nine "
-    "values on a log scale, and `8-8` is two hidden layers."
-)
 Edit = Callable[[Comparison, Any], Comparison]
 
 
@@ -53,7 +48,7 @@ def _values_box(label: str, values: str, edit: Edit) -> None:
     """Keeps a list that was refused, for it to be mended."""
     refusal = st.session_state.get("compare-refused")
     values = refusal.value if refusal and refusal.name == label else values
-    st.text_input(label, values, help=_VALUES_HELP, **bind(label, values, edit))
+    st.text_input(label, values, help=VALUES_HELP, **bind(label, values, edit))
 
 
 def _apply(name: str, edit: Edit, value: Any) -> None:
@@ -61,7 +56,7 @@ def _apply(name: str, edit: Edit, value: Any) -> None:
         compare_state.set_current(edit(compare_state.current(), value))
         st.session_state.pop("compare-refused", None)
     except InputError as error:
-        st.session_state["compare-refused"] = _Refusal(name, value, str(error))
+        st.session_state["compare-refused"] = _Refusal(name, value, error.on_screen)
 
 
 def sidebar(comparison: Comparison) -> None:
@@ -82,6 +77,10 @@ def sidebar(comparison: Comparison) -> None:
         _pins(comparison)
         return
     (_race if comparison.mode == "race" else _sweep)(comparison)
+    if (shared := comparison.shares_rate) is not None:
+        same_rate = bind("same-rate", shared, lambda now, on: replace(now, same_rate=on))
+        about = "Otherwise each optimiser gets its usual learning rate."
+        st.toggle("Same learning rate for all", shared, help=about, **same_rate)
     with st.container():
         if refusal := st.session_state.get("compare-refused"):
             show_error(refusal.message)
@@ -95,38 +94,31 @@ def _one_click(labels: dict[str, str], edit: Edit) -> None:
 
 
 def _race(comparison: Comparison) -> None:
-    def race(now: Comparison, setting: str) -> Comparison:
-        return replace(now, raced=usual(now.base, setting))
-
-    def retype(now: Comparison, values: str) -> Comparison:
-        return replace(now, raced=now.raced._replace(values=values))
-
-    setting, values = comparison.raced
-    _one_click(READY_RACES, race)
-    _setting_box("Vary", variable(comparison.base), setting, race)
-    _values_box("Values", values, retype)
+    _one_click(READY_RACES, Comparison.varying)
+    _setting_box("Vary", comparison.offered(), comparison.raced.setting, Comparison.varying)
+    _values_box("Values", comparison.raced.values, Comparison.with_values)
 
 
 def _sweep(comparison: Comparison) -> None:
-    def choose(axis: int, now: Comparison, setting: str) -> Comparison:
-        chosen = [usual(now.base, setting)] if setting else []
-        return replace(now, swept=(*now.swept[:axis], *chosen, *now.swept[axis + 1 :]))
-
-    def retype(axis: int, now: Comparison, values: str) -> Comparison:
-        retyped = now.swept[axis]._replace(values=values)
-        return replace(now, swept=(*now.swept[:axis], retyped, *now.swept[axis + 1 :]))
-
     _one_click({name: name for name in READY_SWEEPS}, Comparison.ready_made)
     lists = (*comparison.swept, Varied("", ""))[:2]
     for axis, labels in enumerate((("Vary", "Values"), ("And vary", "Its values"))):
         setting, values = lists[axis]
-        offered = [""] * axis + [n for n in variable(comparison.base) if n != lists[1 - axis][0]]
-        _setting_box(labels[0], offered, setting, partial(choose, axis))
+        offered = [""] * axis + comparison.offered(axis)
+        _setting_box(labels[0], offered, setting, partial(Comparison.varying, axis=axis))
         if setting:
-            _values_box(labels[1], values, partial(retype, axis))
+            _values_box(labels[1], values, partial(Comparison.with_values, axis=axis))
     seeds = bind("seeds", comparison.seeds, lambda now, seeds: replace(now, seeds=seeds))
     about = "How many times each cell is trained, from other starting weights and batch orders."
-    st.slider("Seeds", 1, MAX_SEEDS, comparison.seeds, help=about, **seeds)
+    st.slider(
+        "Seeds",
+        1,
+        MAX_SEEDS,
+        comparison.seeds,
+        help=about,
+        disabled=not comparison.repeats,
+        **seeds,
+    )
     new_data = bind("new-data", comparison.new_data, lambda now, on: replace(now, new_data=on))
     about = "Each seed also draws other generated rows, and another split."
     st.toggle("New data for each seed", comparison.new_data, help=about, **new_data)
@@ -149,13 +141,12 @@ def _pins(comparison: Comparison) -> None:
 def _shared_settings(comparison: Comparison) -> None:
     drawer = st.expander("Shared settings", key="compare-shared", on_change="rerun")
     if drawer.open:
-        lists = comparison.swept if comparison.mode == "sweep" else (comparison.raced,)
         with drawer:
             Controls(
-                comparison.base,
-                lambda base: _apply("base", lambda now, base: now.moved(base, now.mode), base),
+                comparison.experiment,
+                lambda base: _apply("base", Comparison.with_shared, base),
                 key="shared",
-                locked=[setting for setting, _ in lists],
+                locked=comparison.varied,
             ).sidebar()
 
 

@@ -22,7 +22,7 @@ def show_race(comparison: Comparison) -> None:
 
     about = race.fairness(experiments) if len(racers) > 1 else "One run: add another to race it."
     if comparison.mode == "race":
-        about = f"{race.subject(comparison.base, [comparison.raced.setting])} {about}"
+        about = f"{comparison.subject} {about}"
     st.caption(literal(about))
     view = "surface" if len(racers) > 1 else "overview"  # where the runs share a surface
     showing = player(

@@ -2,12 +2,10 @@
 
 import json
 from dataclasses import dataclass, field, replace
-from typing import Any
 from uuid import uuid4
 
 import streamlit as st
 
-from descentlab.compare import race
 from descentlab.compare.comparison import Comparison
 from descentlab.compare.sweep import Sweep
 from descentlab.errors import InputError
@@ -42,11 +40,11 @@ class _Sweeping:
 
 
 def show_sweep(comparison: Comparison) -> None:
-    state.ask_for_table(comparison.base)
+    state.ask_for_table(comparison.experiment)
     sweeping = _sweeping(comparison)
     sweep = sweeping.sweep
-    measure = comparison.measure if comparison.measure in sweep.measures else sweep.measures[0]
-    st.caption(literal(race.subject(comparison.base, sweep.axes)))
+    measure = sweep.nearest_measure(comparison.measure)
+    st.caption(literal(comparison.subject))
     st.segmented_control(
         "Measure",
         sweep.measures,
@@ -63,14 +61,10 @@ def show_sweep(comparison: Comparison) -> None:
 
 def _sweeping(comparison: Comparison) -> _Sweeping:
     """The visitor's sweep, with what it has trained so far, unless another is wanted."""
-    base, seeds, new_data = comparison.base, comparison.seeds, comparison.new_data
-    wanted = (base, comparison.swept, seeds, new_data)
     kept: _Sweeping | None = st.session_state.get("sweeping")
-    if kept is None or kept.wanted != wanted:
-        lists: dict[str, Any] = dict(comparison.swept)
-        rows: dict[str, Any] = {"table": state.table(), "dataset": state.dataset(base)}
-        sweep = Sweep(base, seeds=seeds, new_data=new_data, **rows, **lists)
-        kept = st.session_state["sweeping"] = _Sweeping(wanted, sweep)
+    if kept is None or kept.wanted != comparison.sweep_key:
+        sweep = comparison.sweep(state.table(), state.dataset(comparison.experiment))
+        kept = st.session_state["sweeping"] = _Sweeping(comparison.sweep_key, sweep)
     return kept
 
 
