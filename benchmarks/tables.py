@@ -34,7 +34,7 @@ def library(path: Path) -> dict[str, float]:
     marks.append(perf_counter())
     run.finish()
     marks.append(perf_counter())
-    predictions_csv(run, run.table)
+    predictions_csv(run)
     marks.append(perf_counter())
     names = ("library: read and encode", "library: train", "library: predictions as CSV")
     return dict(zip(names, np.diff(marks), strict=True))

@@ -2,14 +2,16 @@
 
 import streamlit as st
 
+from descentlab.analysis.predictions import predictions_csv
 from descentlab.errors import InputError
 from ui import state
 from ui.text import literal, show_error
 from ui.your_data import table_columns, table_results, table_source, table_state
 
 state.sync_link()
-table_state.follow_experiment()
-awaited, latest, loaded = table_state.awaited(), table_state.latest(), table_state.loaded()
+uploads = table_state.uploads()
+table_state.act(uploads.follow, state.current())
+awaited, latest, loaded = table_state.awaited(), uploads.latest, uploads.loaded
 
 if awaited and awaited.table:
     st.info(
@@ -26,18 +28,19 @@ if not latest or (awaited and not latest.error):
     st.caption(f"Your table stays in this tab's session and is never stored. {table_source.LIMITS}")
     st.stop()
 
-if not latest.table or not latest.choice:
+if not latest.table or not latest.columns:
     show_error(f"{latest.name}: {latest.error}")
 if awaited:
-    arguments = (latest.name, latest.data)
-    st.button("Use it for a new experiment", on_click=table_state.start_afresh, args=arguments)
+    if latest.table:
+        arguments = (latest.name, latest.data)
+        st.button("Use it for a new experiment", on_click=table_state.start_afresh, args=arguments)
     st.stop()
 if loaded and loaded.data is not latest.data:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{literal(loaded.name)}** is still loaded.", width="content")
-        st.button("Go back to it", on_click=table_state.go_back)
+        st.button("Go back to it", on_click=uploads.go_back)
 table_source.reading_options(latest)
-if not latest.table or not latest.choice:
+if not latest.table or not latest.columns:
     st.stop()
 
 choices, rows = st.columns([2, 3], gap="medium")
@@ -64,7 +67,12 @@ with fit:
     table_results.score(run, result)
     if "closed_form" in result:
         table_results.weights(run, result)
-    table_results.download(run, latest.table)
+    table_results.download(
+        "Download predictions as CSV", lambda: predictions_csv(run), "predictions"
+    )
 with predictions:
     st.subheader("Predict for a row", anchor=False)
     table_results.predict_a_row(run)
+
+st.subheader("Predict for new rows", anchor=False)
+table_results.predict_rows(run)

@@ -18,6 +18,14 @@ def test_classes_are_predicted_as_they_were_given(labels):
         assert run.predict([[-2.0], [2.0]]).tolist() == list(labels)
 
 
+def test_arrays_are_paired_by_position():
+    assert Run.from_arrays([[1, 2], [3, 4]], ["a", "b"]).table.names == ("x1", "x2", "y")
+    run = Run.from_arrays(pd.DataFrame({"a": [1, 2]}), pd.Series([5, 6], [1, 0], name="b"))
+    assert run.table.column("b").values.tolist() == [5, 6]
+    with pytest.raises(InputError, match=r"\(2, 1\) and \(3,\)"):
+        Run.from_arrays([[1], [2]], [1, 2, 3])
+
+
 def test_numpy_values_and_whole_floats_are_taken():
     run = Run(Experiment(hidden=np.array([3, 2])))
     run.advance(1e2)

@@ -49,10 +49,10 @@ class Run(TrainingRun):
     @classmethod
     def from_arrays(cls, x: Any, y: Any, **fields: Any) -> Self:
         """Train on inputs (rows, inputs) and targets (rows,)."""
-        from descentlab.data.tables.table import table_from_arrays
+        from descentlab.data.tables.table import read_table
         from descentlab.experiment.tables import table_experiment
 
-        table = table_from_arrays(x, y)
+        table = read_table(_side_by_side(x, y), name="arrays")
         made = cls(table_experiment(table, {"target": table.names[-1], **fields}), table)
         if made.experiment.target == table.names[-1]:
             made._answer_like(y)
@@ -80,6 +80,15 @@ class Run(TrainingRun):
         frame = pd.DataFrame(records, columns=list(self.named(records[0])))
         return frame.astype({"step": int})
 
+    @property
+    def notes(self) -> list[str]:
+        """What was skipped or assumed in reading the table, and what became of its gaps."""
+        if self.table is None:
+            return []
+        from descentlab.analysis.gaps import gap_notes
+
+        return [*self.table.notes, *gap_notes(self.dataset)]
+
     def figures(self) -> "dict[str, go.Figure]":
         """The app's charts of the run as it is now, by name."""
         from descentlab.figures.stills import figures
@@ -91,14 +100,20 @@ class Run(TrainingRun):
         return report(self)
 
     def predict(self, rows: Any) -> Array:
-        """A prediction for each row of inputs: a quantity in its own units, or a class.
+        """A prediction for each row of inputs: a quantity in its own units, a date or a class.
 
-        For a table, give a DataFrame or a dict in its own columns, or rows in the order of
-        `experiment.features`. A class comes as it was given: as its name from a file, as a value
+        For a table, give a Path, a DataFrame or a dict in its own columns, or rows in the order
+        of `experiment.features`. A class comes as it was given: as its name from a file, as a value
         of `y` from arrays or a DataFrame, and otherwise as its position in `dataset.class_names`.
         """
         outputs = self.outputs(self._inputs(rows))
-        return self._classes[outputs.argmax(axis=1)] if self.dataset.class_names else outputs
+        if self.dataset.class_names:
+            return np.asarray(self._classes[outputs.argmax(axis=1)])
+        if self.table and (target := self.table.column(self.dataset.target_name)).kind == "date":
+            from descentlab.analysis.predictions import as_dates
+
+            return as_dates(target, outputs)
+        return outputs
 
     def predict_proba(self, rows: Any) -> Array:
         """(rows, classes) probabilities, in the order of `dataset.class_names`."""
@@ -108,7 +123,7 @@ class Run(TrainingRun):
 
     def _inputs(self, rows: Any) -> Array:
         if self.table is not None:
-            from descentlab.data.tables.new_rows import inputs_for
+            from descentlab.analysis.new_rows import inputs_for
 
             return inputs_for(self.dataset, rows)
         names = self.dataset.input_names
@@ -124,3 +139,23 @@ class Run(TrainingRun):
         if inputs.shape[1:] != (len(names),) or not np.isfinite(inputs).all():
             raise InputError(expected)
         return inputs
+
+
+def _side_by_side(x: Any, y: Any) -> "pd.DataFrame":
+    """Inputs (rows, inputs) and targets (rows,), paired by position. The target comes last."""
+    import pandas as pd
+
+    try:
+        inputs, targets = (a if isinstance(a, pd.DataFrame) else np.asarray(a) for a in (x, y))
+    except ValueError:
+        raise InputError("The rows of x differ in length.") from None
+    if inputs.ndim not in (1, 2) or targets.shape not in ((len(inputs),), (len(inputs), 1)):
+        raise InputError(
+            f"x should be (rows, inputs) and y (rows,), not {inputs.shape} and {targets.shape}."
+        )
+    frame = pd.DataFrame(inputs).reset_index(drop=True)
+    if not isinstance(x, pd.DataFrame):
+        frame.columns = pd.Index([f"x{position + 1}" for position in range(frame.shape[1])])
+    labels = y if isinstance(y, pd.Series) else pd.Series(np.ravel(targets))
+    name = "y" if labels.name is None else str(labels.name)
+    return pd.concat([frame, labels.reset_index(drop=True).rename(name)], axis=1)

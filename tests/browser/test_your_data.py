@@ -28,14 +28,35 @@ def test_from_upload_to_prediction_and_download(visit):
     size = page.get_by_role("textbox", name="size")
     size.fill("100,25")
     size.press("Enter")
-    expect(page.get_by_test_id("stMetricValue")).to_have_text("215.5")
+    expect(page.get_by_test_id("stMetricValue")).to_have_text("215,5")
 
     with page.expect_download() as download:
         page.get_by_role("button", name="Download predictions").click()
-    rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
-    assert [round(float(row["predicted price"])) for row in rows[:19]] == [
+    lines = download.value.path().read_text("utf-8-sig").splitlines()
+    rows = list(csv.DictReader(lines, delimiter=";"))
+    assert [round(float(row["predicted price"].replace(",", "."))) for row in rows[:19]] == [
         int(row["price"]) for row in rows[:19]
     ]
+
+    page.get_by_role("textbox", name="new rows").fill("town\tsize\nBern\t10\nOlso\t10")
+    page.get_by_role("button", name="Predict these rows").click()
+    sees(page, "Predicted 1 of 2 rows")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download these predictions").click()
+    lines = download.value.path().read_text("utf-8-sig").splitlines()
+    known, unknown = csv.DictReader(lines, delimiter=";")
+    assert round(float(known["predicted price"].replace(",", "."))) == 30
+    assert unknown["predicted price"] == "" and "Olso" in unknown["note"]
+
+    page.get_by_text("Reading options").click()
+    header = page.get_by_role("textbox", name="Header")
+    header.fill("0")
+    header.press("Enter")
+    sees(page, "a line number from 1")
+    expect(header).to_have_value("auto")
+    choose(page, "Missing", "fill")
+    sees(page, "get the median")
+    expect(page.get_by_text("a line number from 1")).to_have_count(0)
 
     choose(page, "Target", "town")
     sees(page, "in 2 classes")
@@ -76,7 +97,7 @@ def test_pasted_text_is_repaired_on_the_page_and_stays_text(visit):
     page.get_by_role("button", name="Read", exact=True).click()
     sees(page, 'in column "*x*", whose value depends on the decimal mark')
     choose(page, "Decimal", "comma")
-    page.get_by_role("button", name="Leave out that row").click()
+    page.get_by_role("button", name="Count them as missing").click()
     sees(page, "1 row is left out")
     expect(page.get_by_test_id("stMetric")).to_contain_text("Predicted [y](z)")
     expect(page.get_by_test_id("stMetricValue")).to_have_text("**a**")

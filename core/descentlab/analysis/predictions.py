@@ -1,59 +1,135 @@
-"""A run's predictions for the rows of its table, as a CSV file."""
+"""A run's predictions beside the rows that they are for, written as the user's table is."""
 
 import io
 import re
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyarrow import csv
 
+from descentlab.analysis.new_rows import NewRows, written
+from descentlab.arrays import Array
 from descentlab.data.spreadsheets import defused
 from descentlab.data.tables.column import Column
-from descentlab.data.tables.encoding import TableDataset, stack_inputs
+from descentlab.data.tables.encoding import TableDataset
 from descentlab.data.tables.table import Table
 from descentlab.training.run import TrainingRun
 
-_SIGNED_NUMBER = re.compile(r"[-+][0-9]+(\.[0-9]+)?(e[-+]?[0-9]+)?")
+# A sign before digits and a unit, or a lone dash, can call no function and name no cell.
+_HARMLESS = re.compile(r"-+|[-+] ?[$€£]?[0-9.,'’\s]+(?:[eE][-+]?[0-9]+)?\s?(?:[%°$€£]|[^\W\d_])*")
+_YEAR_1, _YEAR_9999 = -719_162, 2_932_896  # days
 
 
-def predictions_csv(run: TrainingRun, table: Table) -> bytes:
-    """Every row in the file's order. A row that lacks only its target gets a prediction too."""
+def as_dates(target: Column, days: Array) -> Array:
+    """Predicted days since 1970 as dates, with a time of day if the target has one."""
+    timed = (target.values[target.present] % 1).any()
+    ticks = np.round(np.clip(days, _YEAR_1, _YEAR_9999) * (86_400 if timed else 1))
+    with np.errstate(invalid="ignore"):  # NaN becomes NaT
+        return np.asarray(ticks.astype("datetime64[s]" if timed else "datetime64[D]"))
+
+
+def with_mark(number: str, decimal: str) -> str:
+    """1,234.5 as a table with this decimal mark has it."""
+    return number.translate(str.maketrans(",.", ".,")) if decimal == "comma" else number
+
+
+def shown_value(column: Column, value: float) -> str:
+    """A column's value, written so that it reads back the same when it is typed."""
+    text = column.text(value)
+    return with_mark(text, column.convention) if column.kind == "number" else text
+
+
+def predictions(run: TrainingRun, rows: NewRows | None = None) -> pa.Table:
+    """New `rows`, or else every row of the run's own table, in order and with all their cells.
+
+    A row that cannot be predicted has the reason in a column `note`.
+    """
     dataset = run.dataset
     assert isinstance(dataset, TableDataset)
-    features = [encoder.column for encoder in dataset.encoders]
-    lacking = ~np.all([column.present for column in features], axis=0)
-    values = [np.nan_to_num(column.values) for column in features]
-    outputs = run.outputs(stack_inputs(dataset.encoders, values))
-    used_for = np.zeros(table.rows, dtype=int)
-    used_for[dataset.row_ids[dataset.train]], used_for[dataset.row_ids[dataset.test]] = 1, 2
+    own, rows = rows is None, rows or _own_rows(dataset)
+    inputs, reasons = rows.encode(dataset.encoders)
+    outputs, lacking = run.outputs(inputs), np.zeros(len(inputs), dtype=bool)
+    lacking[list(reasons)] = True
+    added: dict[str, pa.Array] = {}
+    if own:
+        used = np.zeros(len(inputs), dtype=int)
+        used[dataset.row_ids[dataset.train]], used[dataset.row_ids[dataset.test]] = 1, 2
+        added["used for"] = pa.array(["left out", "training", "test"]).take(used)
+        # A test row keeps the prediction that it was scored by.
+        lacking &= used == 0
+        scored = " It was scored as if it had the first of them."
+        reasons = {row: reason + scored * bool(used[row]) for row, reason in reasons.items()}
 
-    # Columns that were not used stay, since one of them may say whose row it is.
-    cells = [("line", pa.array(table.lines))]
-    cells += [(column.name, _cells(column)) for column in table.columns]
-    cells.append(("used for", pa.array(["left out", "training", "test"]).take(used_for)))
-    predicted = f"predicted {dataset.target_name}"
+    target, predicted = (
+        dataset.table.column(dataset.target_name),
+        f"predicted {dataset.target_name}",
+    )
     if dataset.class_names:
-        labels = pa.array(map(_as_text, dataset.class_names), pa.string())
-        cells.append((predicted, labels.take(pa.array(outputs.argmax(axis=1), mask=lacking))))
+        likeliest = pa.array(outputs.argmax(axis=1), mask=lacking)
+        added[predicted] = pa.array(class_labels(dataset, rows.decimal)).take(likeliest)
         for name, chances in zip(dataset.class_names, outputs.T, strict=True):
-            cells.append((f"probability of {name}", pa.array(chances, mask=lacking)))
+            added[f"probability of {name}"] = pa.array(chances, mask=lacking)
+    elif target.kind == "date":
+        added[predicted] = pa.array(as_dates(target, outputs).astype(str), mask=lacking)
     else:
-        cells.append((predicted, pa.array(outputs, mask=lacking)))
+        added[predicted] = pa.array(outputs, mask=lacking)
+    if reasons:
+        added["note"] = pa.array(map(reasons.get, range(len(inputs))), pa.string())
 
+    def free(name: str) -> str:
+        return free(f"{name} (added)") if name in rows.cells else name
+
+    added = {free(name): column for name, column in added.items()}
+    return pa.table({free("line"): pa.array(rows.lines), **rows.cells, **added})
+
+
+def class_labels(dataset: TableDataset, decimal: str) -> list[str]:
+    numeric = dataset.table.column(dataset.target_name).kind == "number"
+    return [with_mark(name, decimal) if numeric else name for name in dataset.class_names]
+
+
+def predictions_csv(run: TrainingRun, rows: NewRows | None = None) -> bytes:
+    """With a decimal comma the values are separated by semicolons, as such spreadsheets expect."""
+    assert isinstance(run.dataset, TableDataset)
+    table, comma = predictions(run, rows), (rows or run.dataset.table).decimal == "comma"
+    columns = []
+    for column in table.columns:
+        if pa.types.is_string(column.type):
+            column = _as_text(column.combine_chunks())
+        elif comma:
+            column = pc.replace_substring(column.cast(pa.string()), ".", ",")
+        columns.append(column)
     file = io.BytesIO()
     file.write("\ufeff".encode())  # without it, Excel reads UTF-8 as the local code page
-    names = [_as_text(name) for name, _ in cells]
-    csv.write_csv(pa.table([column for _, column in cells], names=names), file)
+    names = _as_text(pa.array(table.column_names)).to_pylist()
+    csv.write_csv(pa.table(columns, names), file, csv.WriteOptions(delimiter=";" if comma else ","))
     return file.getvalue()
 
 
-def _cells(column: Column) -> pa.Array:
-    if column.kind == "number":
-        return pa.array(column.values, mask=~column.present)
-    distinct, positions = np.unique(column.values, return_inverse=True)
-    texts = pa.array([_as_text(column.text(value)) for value in distinct.tolist()], pa.string())
-    return texts.take(pa.array(positions, mask=~column.present))
+def _own_rows(dataset: TableDataset) -> NewRows:
+    # Columns that were not used stay, since one of them may say whose row it is.
+    table = dataset.table
+    cells = {column.name: _as_in_file(table, column) for column in table.columns}
+    features = [encoder.column for encoder in dataset.encoders]
+    return NewRows(features, cells, table.lines, table.decimal)
 
 
-def _as_text(text: str) -> str:
-    return text if _SIGNED_NUMBER.fullmatch(text) else defused(text)
+def _as_in_file(table: Table, column: Column) -> pa.Array:
+    if table.delimiter or column.kind != "number":
+        return written(column)
+    # The reader gives a workbook's 1.234 a fourth decimal, which keeps it from meaning 1234.
+    return pc.replace_substring_regex(written(column), r"^(-?[0-9]+\.[0-9]{2}[1-9])0$", r"\1")
+
+
+def _as_text(cells: pa.Array) -> pa.Array:
+    """The cells, of which none can run as a formula."""
+    suspect = pc.and_not(
+        pc.match_substring_regex(cells, "[-=+@＝＋－＠]"),
+        pc.match_substring_regex(cells, "^-?[0-9][-0-9.,]*$|^-?[0-9.,]+e-[0-9]+$"),
+    ).fill_null(False)
+    if not suspect.true_count:
+        return cells
+    texts = cells.filter(suspect).to_pylist()
+    safe = [text if _HARMLESS.fullmatch(text) else defused(text) for text in texts]
+    return pc.replace_with_mask(cells, suspect, pa.array(safe, pa.string()))

@@ -96,19 +96,19 @@ def _saved_fields(path: Path) -> dict[str, Any]:
 def _on_table(
     path: Path, fields: dict[str, Any], reading: dict[str, Any]
 ) -> "tuple[Experiment, Table]":
-    from descentlab.data.tables.choice import guess_features, not_chosen
-    from descentlab.data.tables.table import (  # pandas is slow to import
-        read_saved_table,
-        read_table,
-    )
+    from descentlab.data.tables.choice import choose, not_chosen  # pandas is slow to import
+    from descentlab.data.tables.table import read_table
     from descentlab.experiment.tables import table_experiment
 
     saved = parse(fields) if fields.get("table") else None
     if saved and saved.table:
-        return saved, read_saved_table(path, saved.table)
+        # Flags for reading win too, as long as they leave the table's values as they were.
+        options = parse_reading(saved.table.reading.model_dump() | reading)
+        reference = saved.table.model_copy(update={"reading": options})
+        return saved.replace(table=reference), read_table(path, options, reference.name, ask=False)
     table = read_table(path, parse_reading(reading))
     experiment = table_experiment(table, fields)
     if not fields.get("features"):
-        passed_over = guess_features(table, table.column(experiment.target))[1]
+        passed_over = choose(table, experiment.target, task=experiment.task).passed_over
         table = replace(table, notes=(*table.notes, *[not_chosen(passed_over)] * bool(passed_over)))
     return experiment, table

@@ -27,7 +27,11 @@ def run(options: argparse.Namespace) -> None:
         training = TrainingRun(experiment, make_dataset(experiment, table))
         _finish(training)
         result = report(training)
-    sys.stderr.writelines(f"note: {note}\n" for note in (table.notes if table else ()))
+    if table:
+        from descentlab.analysis.gaps import gap_notes  # pandas is slow to import
+
+        notes = (*table.notes, *gap_notes(training.dataset))
+        sys.stderr.writelines(f"note: {note}\n" for note in notes)
     print(json.dumps(result, allow_nan=False) if options.json else _summary(training, result))
 
 

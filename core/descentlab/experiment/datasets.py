@@ -86,19 +86,13 @@ def _column(name: str, names: tuple[str, ...]) -> int:
 
 
 def _from_table(e: Experiment, table: "Table | None") -> Dataset:
-    from descentlab.data.tables.encoding import table_dataset  # pandas is slow to import
+    from descentlab.data.tables.choice import choose  # pandas is slow to import
+    from descentlab.data.tables.encoding import table_dataset
 
     name = shown(e.table.name) if e.table else "a table"
     if table is None:
         raise InputError(f"this experiment trains on {name}, which has not been given")
     if e.table and e.table.fingerprint != table.reference.fingerprint:
         raise InputError(f"this table's contents differ from {name}, which the experiment used")
-    return table_dataset(
-        table,
-        target=e.target,
-        features=e.features,
-        task=e.task,
-        test_share=e.test_share,
-        data_seed=e.data_seed,
-        standardize=e.standardize,
-    )
+    choice = choose(table, e.target, e.features, e.task)
+    return table_dataset(table, choice, e.test_share, e.data_seed, e.standardize)

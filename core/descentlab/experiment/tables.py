@@ -13,6 +13,7 @@ from descentlab.data.tables.encoding import usable_rows
 from descentlab.data.tables.table import Table
 from descentlab.experiment.datasets import make_dataset
 from descentlab.experiment.defaults import MODELS, chosen
+from descentlab.experiment.editing import start_over
 from descentlab.experiment.experiment import Experiment, parse
 from descentlab.experiment.settings import ladder
 from descentlab.model.optimizers import MOMENTUM, OPTIMIZERS
@@ -48,8 +49,7 @@ def table_experiment(table: Table, fields: Mapping[str, Any]) -> Experiment:
         "features": choice.features,
         "task": choice.task,
     }
-    if len(usable_rows(table, choice)) < _FEWEST_TO_SPLIT:
-        given.setdefault("test_share", 0)
+    given = _usual_split(len(usable_rows(table, choice))) | given
     draft = parse(given)
     return parse({**_suited(draft, make_dataset(draft, table), given), **given})
 
@@ -58,13 +58,38 @@ def resuited(old: Experiment, new: Experiment, dataset: Dataset) -> Experiment:
     """After a change of model or optimiser, settings that were at their defaults follow it."""
     if new.changes or (old.model, old.optimizer) == (new.model, new.optimizer):
         return new
-    chosen_fields: dict[str, Any] = {}
-    for name in _TRAINING:
-        if getattr(old, name) != getattr(_with_training(old, dataset, chosen_fields), name):
-            chosen_fields[name] = getattr(old, name)
+    chosen_fields = _chosen_training(old, dataset)
     if new.optimizer != old.optimizer:
         chosen_fields["optimizer"] = new.optimizer
     return _with_training(new, dataset, chosen_fields)
+
+
+def chosen_settings(experiment: Experiment, dataset: Dataset) -> dict[str, Any]:
+    """What someone changed from the defaults, to carry over to other columns or other rows."""
+    e = start_over(experiment)
+    usual: dict[str, Any] = {"dataset": "table", "task": e.task}
+    usual = parse(usual | _usual_split(dataset.rows)).to_fields()
+    settings = {
+        name: value
+        for name, value in e.to_fields().items()
+        if value != usual.get(name) and name not in (*_TRAINING, "table", "target", "features")
+    }
+    settings |= _chosen_training(e, dataset)
+    if "learning_rate" in settings:  # a rate means something only with its optimiser
+        settings |= {"optimizer": e.optimizer, "schedule": e.schedule}
+    return settings
+
+
+def _usual_split(rows: int) -> dict[str, Any]:
+    return {"test_share": 0} if rows < _FEWEST_TO_SPLIT else {}
+
+
+def _chosen_training(e: Experiment, dataset: Dataset) -> dict[str, Any]:
+    settings: dict[str, Any] = {}
+    for name in _TRAINING:
+        if getattr(e, name) != getattr(_with_training(e, dataset, settings), name):
+            settings[name] = getattr(e, name)
+    return settings
 
 
 def _with_training(e: Experiment, dataset: Dataset, given: Mapping[str, Any]) -> Experiment:

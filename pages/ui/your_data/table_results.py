@@ -1,16 +1,22 @@
 """What a finished run says about a table: its weights, and its predictions."""
 
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from descentlab.analysis.predictions import predictions_csv
+from descentlab.analysis.new_rows import inputs_for
+from descentlab.analysis.predictions import (
+    as_dates,
+    class_labels,
+    predictions,
+    predictions_csv,
+    shown_value,
+    with_mark,
+)
 from descentlab.analysis.report import report
-from descentlab.data.tables.column import Column
 from descentlab.data.tables.encoding import Encoder, TableDataset
-from descentlab.data.tables.new_rows import inputs_for
-from descentlab.data.tables.table import Table
 from descentlab.errors import InputError
 from descentlab.experiment.defaults import MODELS
 from descentlab.experiment.experiment import Experiment
@@ -18,25 +24,23 @@ from descentlab.training.run import TrainingRun
 from descentlab.training.turns import finish
 from ui import state
 from ui.text import literal, show_error
+from ui.your_data.table_state import uploads
 
 _MOST_BOXES = 24
 _LIKELIEST = 5
+_SHOWN_ROWS, _SHOWN_COLUMNS = 200, 100
 
 
 def finished(experiment: Experiment) -> tuple[TrainingRun, dict[str, Any]]:
     """The run at its end, and its report. A click interrupts training, which then goes on."""
-    kept = st.session_state.get("table run")
-    if not kept or kept["run"].experiment != experiment:
-        kept = st.session_state["table run"] = {
-            "run": TrainingRun(experiment, state.dataset(experiment))
-        }
-    run, bar = kept["run"], st.empty()
-    if run.status == "running":
-        finish(run, lambda done: bar.progress(done, "Training"))
-    if "report" not in kept:
-        kept["report"] = report(run)
+    kept, bar = uploads(), st.empty()
+    if not kept.run or kept.run.experiment != experiment:
+        kept.run, kept.report = TrainingRun(experiment, state.dataset(experiment)), None
+    if kept.run.status == "running":
+        finish(kept.run, lambda done: bar.progress(done, "Training"))
+    kept.report = kept.report or report(kept.run)
     bar.empty()
-    return run, kept["report"]
+    return kept.run, kept.report
 
 
 def score(run: TrainingRun, result: dict[str, Any]) -> None:
@@ -45,10 +49,13 @@ def score(run: TrainingRun, result: dict[str, Any]) -> None:
         "training": result["metrics"][f"train_{name}"],
         "test": result["metrics"][f"test_{name}"],
     }
-    listed = ", ".join(f"{v:{form}} on {rows} rows" for rows, v in scores.items() if v is not None)
+    listed = ", ".join(
+        f"{_number(run, v, form)} on {rows} rows" for rows, v in scores.items() if v is not None
+    )
     model = MODELS[run.experiment.model].label
-    st.markdown(f"{model} after {run.epoch:,.0f} epochs: {name.replace('r2', 'R²')} {listed}.")
-    if run.diverged:
+    epochs = _number(run, run.epoch, ",.0f")
+    st.markdown(f"{model} after {epochs} epochs: {name.replace('r2', 'R²')} {listed}.")
+    if result["message"]:
         st.warning(literal(result["message"]))
 
 
@@ -56,7 +63,10 @@ def weights(run: TrainingRun, result: dict[str, Any]) -> None:
     """Linear regression's weights beside the exact answer."""
     fits = {"Learned": result["learned"], "Closed form": result["closed_form"]}
     columns = {"Input": ["(intercept)", *result["learned"]["coefficients"]]} | {
-        label: [f"{value:.6g}" for value in (fit["intercept"], *fit["coefficients"].values())]
+        label: [
+            _number(run, value, ".6g")
+            for value in (fit["intercept"], *fit["coefficients"].values())
+        ]
         for label, fit in fits.items()
     }
     st.dataframe(
@@ -73,6 +83,8 @@ def weights(run: TrainingRun, result: dict[str, Any]) -> None:
     ]
     penalty = ", with the L2 penalty" if run.plan.settings_at(run.step).l2 else ""
     about = f"In the file's own units. The closed form is least squares on training rows{penalty}."
+    if run.dataset.table.column(run.dataset.target_name).kind == "date":
+        about += " The target counts days since 1 January 1970."
     if baselines:
         about += f" Labels are measured against {', '.join(baselines[:20])}."
     st.caption(literal(about))
@@ -85,10 +97,9 @@ def weights(run: TrainingRun, result: dict[str, Any]) -> None:
 
 @st.fragment
 def predict_a_row(run: TrainingRun) -> None:
-    dataset = run.dataset
-    assert isinstance(dataset, TableDataset)
-    first = dataset.row_ids[0]
-    row = {encoder.column.name: _as_typed(encoder.column, first) for encoder in dataset.encoders}
+    dataset = _dataset(run)
+    table, first = dataset.table, dataset.row_ids[0]
+    row = {e.column.name: shown_value(e.column, e.column.values[first]) for e in dataset.encoders}
     if len(row) <= _MOST_BOXES:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             row = {e.column.name: _box(e, row[e.column.name]) for e in dataset.encoders}
@@ -97,35 +108,83 @@ def predict_a_row(run: TrainingRun) -> None:
         edited = st.data_editor(listed, hide_index=True, disabled=["Feature"], height=250)
         row = dict(zip(row, edited["Value"], strict=True))
     try:
-        (output,) = run.outputs(inputs_for(dataset, row))
+        outputs = run.outputs(inputs_for(dataset, row))
     except InputError as error:
         show_error(error)
         return
-    label = literal(f"Predicted {dataset.target_name}")
+    target, (output,) = table.column(dataset.target_name), outputs
+    label = literal(f"Predicted {target.name}")
     if dataset.class_names:
-        ranked = (-output).argsort()[:_LIKELIEST]
-        st.metric(label, literal(dataset.class_names[ranked[0]]))
-        st.caption(
-            literal(" · ".join(f"{dataset.class_names[c]}: {output[c]:.1%}" for c in ranked))
-        )
+        names, ranked = class_labels(dataset, table.decimal), (-output).argsort()[:_LIKELIEST]
+        st.metric(label, literal(names[ranked[0]]))
+        chances = (f"{names[c]}: {_number(run, output[c], '.1%')}" for c in ranked)
+        st.caption(literal(" · ".join(chances)))
+    elif target.kind == "date":
+        st.metric(label, str(as_dates(target, outputs)[0]).replace("T", " "))
     else:
-        st.metric(label, f"{output:,.0f}" if 1e5 <= abs(output) < 1e15 else f"{output:,.5g}")
+        st.metric(label, _number(run, output, ",.0f" if 1e5 <= abs(output) < 1e15 else ",.5g"))
 
 
-def download(run: TrainingRun, table: Table) -> None:
-    st.download_button(
-        "Download predictions as CSV",
-        lambda: predictions_csv(run, table),
-        "predictions.csv",
-        "text/csv",
-        on_click="ignore",
-        icon=":material/download:",
-    )
+@st.fragment
+def predict_rows(run: TrainingRun) -> None:
+    """Rows from a second file or paste. The table and its trained model stay as they are."""
+
+    def uploaded() -> None:
+        file = st.session_state["rows-file"]
+        uploads().rows_to_predict = file.getvalue() if file else None
+
+    def typed() -> None:
+        uploads().rows_to_predict = st.session_state["rows-text"].encode(errors="replace") or None
+
+    dataset = _dataset(run)
+    left, right = st.columns(2)
+    left.file_uploader("A file of new rows", key="rows-file", on_change=uploaded)
+    with right.form("rows", border=False):
+        names = ", ".join(encoder.column.name for encoder in dataset.encoders[:_MOST_BOXES])
+        st.text_area("Or new rows as text", key="rows-text", height=96, placeholder=names)
+        st.form_submit_button("Predict these rows", on_click=typed)
+    try:
+        if not (rows := uploads().new_rows(dataset)):
+            return
+        found = predictions(run, rows)
+    except InputError as error:
+        show_error(error)
+        return
+    # The answer comes before the rows' own cells, which may fill the screen.
+    added = found.column_names[len(rows.cells) + 1 :]
+    chances = added[1 : 1 + len(dataset.class_names)]
+    first = [found.column_names[0], *(name for name in added if name not in chances)]
+    shown = found.select([*first, *list(rows.cells)[:_SHOWN_COLUMNS], *chances])
+    frame = shown.slice(0, _SHOWN_ROWS).to_pandas().map(lambda cell: _cell(cell, rows.decimal))
+    st.dataframe(frame, hide_index=True, alt="Predictions for the new rows")
+    lacking = found[added[0]].null_count
+    about = f"Predicted {len(found) - lacking:,} of {len(found):,} rows."
+    about += " The column note says why not the others." * bool(lacking)
+    about += f" Shown are the first {_SHOWN_ROWS}." * (len(found) > _SHOWN_ROWS)
+    st.caption(literal(" ".join([about, *rows.notes])))
+    download("Download these predictions", lambda: predictions_csv(run, rows), "new-predictions")
 
 
-def _as_typed(column: Column, row: int) -> str:
-    text = column.text(column.values[row])
-    return text.replace(".", ",") if column.convention == "comma" else text
+def download(label: str, make: Callable[[], bytes], name: str) -> None:
+    icon = ":material/download:"
+    st.download_button(label, make, f"{name}.csv", "text/csv", on_click="ignore", icon=icon)
+
+
+def _dataset(run: TrainingRun) -> TableDataset:
+    assert isinstance(run.dataset, TableDataset)
+    return run.dataset
+
+
+def _number(run: TrainingRun, value: float, form: str) -> str:
+    return with_mark(format(value, form), _dataset(run).table.decimal)
+
+
+def _cell(cell: Any, decimal: str) -> str:
+    if pd.isna(cell):
+        return ""
+    if isinstance(cell, float):
+        return with_mark(format(cell, ".0f" if 1e5 <= abs(cell) < 1e15 else ".6g"), decimal)
+    return str(cell)
 
 
 def _box(encoder: Encoder, start: str) -> str:

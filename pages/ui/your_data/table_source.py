@@ -6,12 +6,13 @@ from typing import get_args
 import streamlit as st
 
 from descentlab.data.tables import limits
-from descentlab.data.tables.reference import Reading, kinds_text
+from descentlab.data.tables.reference import Reading
 from descentlab.data.tables.workbook import is_workbook, sheet_names
 from descentlab.errors import InputError
-from ui.widgets import bound
+from ui.text import show_error
 from ui.your_data import table_state
-from ui.your_data.table_state import Upload
+from ui.your_data.table_state import showing, uploads
+from ui.your_data.uploads import Upload
 
 _EXAMPLE = "size, town, price\n72, Oslo, 410"
 LIMITS = (
@@ -54,6 +55,9 @@ def reading_options(upload: Upload) -> None:
             for name in Reading.model_fields:
                 if name not in unused:
                     _option(upload, name)
+        if refusal := uploads().refusal:
+            uploads().refusal = ""
+            show_error(refusal)
         if upload.table:
             with st.container(horizontal=True):
                 for kind in ("number", "category", "date"):
@@ -61,43 +65,35 @@ def reading_options(upload: Upload) -> None:
 
 
 def _option(upload: Upload, name: str) -> None:
-    field, value = Reading.model_fields[name], getattr(upload.reading, name)
+    field, value = Reading.model_fields[name], getattr(upload.choices.reading, name)
     choices = list(get_args(field.annotation))
     if name == "sheet":
         with suppress(InputError):
             choices = list(dict.fromkeys(["", *sheet_names(upload.data), value]))
 
-    def act(new: str) -> None:
-        table_state.set_options(**{name: (new if choices else new.strip()) or field.default})
+    def change(new: str) -> None:
+        uploads().set_option(name, (new if choices else new.strip()) or field.default)
 
     label = name.replace("_", " ").capitalize()
-    more = {"help": field.description, "width": 160, **bound(f"reading-{name}", value, act)}
+    more = {"help": field.description, "width": 160, **showing(f"reading-{name}", value, change)}
     if choices:
-        st.selectbox(label, choices, choices.index(value), lambda choice: choice or "auto", **more)
+        st.selectbox(label, choices, format_func=lambda choice: choice or "auto", **more)
     else:
-        st.text_input(label, value, **more)
+        st.text_input(label, **more)
 
 
 def _columns_read_as(upload: Upload, kind: str) -> None:
     assert upload.table
-    stated = stated_kinds(upload)
+    stated = upload.kinds
 
-    def act(names: list[str]) -> None:
+    def change(names: list[str]) -> None:
         others = {name: other for name, other in stated.items() if other != kind}
-        table_state.set_options(kinds=kinds_text(others | dict.fromkeys(names, kind)))
+        uploads().set_kinds(others | dict.fromkeys(names, kind))
 
-    now = [name for name in stated if stated[name] == kind]
     st.multiselect(
         f"Kinds: read as {kind}",
         upload.table.names,
-        now,
         placeholder="As guessed",
         width=336,
-        **bound(f"reading-as-{kind}", now, act),
+        **showing(f"reading-as-{kind}", [name for name in stated if stated[name] == kind], change),
     )
-
-
-def stated_kinds(upload: Upload) -> dict[str, str]:
-    assert upload.table
-    stated = upload.reading.column_kinds
-    return {upload.table.column(column).name: kind for column, kind in stated.items()}

@@ -23,7 +23,7 @@ def test_guesses_pass_over_what_cannot_help():
             name=[f"person {n}" for n in range(N)],
             age=NOISE[0],
             port=["a", "b", "c"] * 20,
-            cabin=["x", "y", *[None] * 4] * 10,
+            cabin=[1, 2, *[None] * 4] * 10,
             ship="Titanic",
             booked=pd.date_range("1912-01-01", periods=N),
         )
@@ -38,6 +38,26 @@ def test_an_input_that_counts_up_is_no_index():
         "ads",
     )
     assert choose(read_table(b",a,b\n0,5,1\n1,3,2\n2,4,9\n")).features == ("a",)
+
+
+@pytest.mark.parametrize(
+    ("line", "target"),
+    [
+        ("{label},{a},{b},0", "column 1"),
+        ("{digit},0,{a},{b},0,0", "column 1"),
+        ("{a},{b},7", "column 2"),
+    ],
+)
+def test_a_constant_column_is_never_the_guessed_target(line, target):
+    lines = [
+        line.format(label="xy"[n % 2], digit=n % 3, a=NOISE[0, n], b=NOISE[1, n]) for n in range(N)
+    ]
+    assert choose(read_table("\n".join(lines).encode())).target == target
+
+
+def test_too_many_columns_are_refused_as_such():
+    with pytest.raises(InputError, match="2,001 columns are features, and the limit is 2,000"):
+        choose(read_table(pd.DataFrame(np.random.RandomState(0).randn(3, 2002))))
 
 
 def test_a_second_target_is_no_feature():

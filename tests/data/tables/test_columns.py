@@ -7,8 +7,7 @@ import pandas as pd
 import pytest
 
 from descentlab.data.tables.reference import Reading
-from descentlab.data.tables.table import read_table, table_from_arrays
-from descentlab.errors import InputError
+from descentlab.data.tables.table import read_table
 
 NAN = float("nan")
 
@@ -30,6 +29,9 @@ def column(cells, delimiter="\t", beside="1", **options):
         (["−2", "3-", "１２"], [-2, -3, 12]),
         (["12 kg", "7.5kg"], [12, 7.5]),
         (["1", "?", "NA", "", "#DIV/0!", "-", "None"], [1, *[NAN] * 6]),
+        (["1", "NuLL", "#SPILL!", "#WERT!", "Err:502", ":", "#Н/Д", "n/A"], [1, *[NAN] * 7]),
+        (["7.00 / 20", "7.00 / 20", "12.5/20", "7.00 / 20"], [7, 7, 12.5, 7]),
+        (["3 out of 5", "4 out of 5"], [3, 4]),
     ],
 )
 def test_numbers_as_people_write_them(cells, values):
@@ -88,7 +90,7 @@ def test_values_that_would_overflow_are_a_problem(cell, cause):
     ],
 )
 def test_labels(cells, labels):
-    assert column(cells).labels == labels
+    assert column(cells, missing="drop").labels == labels
 
 
 @pytest.mark.parametrize(
@@ -126,11 +128,3 @@ def test_a_dataframe_keeps_its_types():
     assert (code.labels, flag.labels) == (("2", "10"), ("False", "True"))
     np.testing.assert_array_equal(when.values, [1, NAN, 10])
     np.testing.assert_array_equal(cost.values, [1200, NAN, 3])
-
-
-def test_arrays_are_paired_by_position():
-    assert table_from_arrays([[1, 2], [3, 4]], ["a", "b"]).names == ("x1", "x2", "y")
-    table = table_from_arrays(pd.DataFrame({"a": [1, 2]}), pd.Series([5, 6], [1, 0], name="b"))
-    assert table.column("b").values.tolist() == [5, 6]
-    with pytest.raises(InputError, match=r"\(2, 1\) and \(3,\)"):
-        table_from_arrays([[1], [2]], [1, 2, 3])

@@ -66,7 +66,7 @@ def test_each_way_of_saving_gives_the_same_table(form):
         ('18.0   8  3504.\t"ford gt"\n15.0  ?  3693.\t"vw"\n', ["18", "8", "3504", "ford gt"]),
         ("inf,2\n4,5\n", ["inf", "2"]),
         ("1,2,3\n4,5,6\n", ["1", "2", "3"]),
-        ("Results\n1,7\n4,5\n", ["1", "7"]),
+        ("Results\n1,7,2\n4,5,3\n", ["1", "7", "2"]),
         ("x,s,e\nx,y,p\nb,s,e\n", ["x", "s", "e"]),
     ],
 )  # fmt: skip
@@ -98,12 +98,82 @@ def test_column_names(text, names):
     assert all(len(cells) == 2 for cells in columns.values())
 
 
-def test_years_may_be_names_or_data_so_the_user_says_which():
-    text = "land,2019,2020\nPeru,1.5,2\nChad,3,4\n"
+@pytest.mark.parametrize("names", ["land,2019,2020", "land,2021,2020", "2000,2010,2015"])
+def test_a_run_of_years_is_names_unless_the_user_says_otherwise(names):
+    text = f"{names}\n7,1.5,2\n8,3,4\n"
+    assert list(contents(text)) == names.split(",")
+    assert contents(text, header="none")["column 3"][1:] == ["2", "4"]
+
+
+def test_numbers_from_0_may_be_names_or_data_so_the_user_says_which():
     with pytest.raises(InputError, match=r"Line 1 .* could be column names or data"):
+        contents("0,1,2\n1.5,2,7\n3,4,1\n")
+
+
+@pytest.mark.parametrize("title", ["Flats;Leeds", "Flats;2024", "As of;12.03.2024", "A;B\nC;D"])
+def test_a_title_as_wide_as_the_table_is_not_its_header(title):
+    data = f"{title}\nArea (m2);Rent\n40,5;700\n62,0;950\n81,5;1200\n".encode()
+    table = read_table(data)
+    assert (table.names, table.rows) == (("Area (m2)", "Rent"), 3)
+    assert read_table(data, table.reference.reading, ask=False).reference == table.reference
+
+
+@pytest.mark.parametrize("second", ["m2;EUR", "square metres;euros", "(net);[k€]", "Oslo;pending"])
+def test_units_or_a_stray_cell_under_the_header_are_not_names(second):
+    first = "Bern" if "Oslo" in second else "40"
+    assert list(
+        contents(f"a;b\n{second}\n{first};700\n{first};950\n{first.replace('Bern', 'Oslo')};8\n")
+    ) == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Rent", "710,25", "", "667,5", "NA", "700"],
+        ["Rents of May", "Rent", "710,25", "667,53"],
+        ["710,25", "667,05", "331,00"],
+        ["Price", "$1,200", "$950", "$65,548.50"],
+        ["Sale price", "$1,200", "$2,950"],
+        ["Price, USD", "$1,200", "$2,950"],
+        ["$1,200", "$2,950", "$3,100"],
+        ["Body weight", "72 kg", "80 kg"],
+        ["Sold", "5 Jan 2024", "17 Feb 2024"],
+        ["Name", "Ada Byron", "Alan M. Turing", "Emmy Noether"],
+        ["Full name", "Ada Byron", "Alan Turing", "Emmy Noether"],
+        ["Ada Byron", "Alan Turing", "Emmy Noether"],
+        ["Name", "Byron, Ada", "Turing, Alan"],
+        ["Address", "12 Mill Road", "7 High Street"],
+    ],
+)
+def test_one_column_is_not_split_at_its_commas_or_spaces(lines):
+    with pytest.raises(InputError, match="only one column"):
+        contents("\n".join(lines))
+
+
+@pytest.mark.parametrize(
+    "text", ["x,y\n1,25\n2,50", "170,65\n180,80", "x y\n1 200\n2 300", "sky play\nsun no\nrain yes"]
+)
+def test_two_plain_columns_are_still_two(text):
+    assert len(contents(text)) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "cars,delay,\n3,5,9\n8,12,\n1,3,3",
+        "cars,delay\n1,5,9\n2,12,4\n3,3,3",
+        "town,delay\nOslo,5,9\nBern,12,4",
+        "name score\nAda Byron 5\nAlan Turing 7",
+        "name,passed,\nByron, Ada,yes\nTuring,no,\nNoether,yes,",
+    ],
+)
+def test_rows_with_more_cells_than_names_are_refused(text):
+    with pytest.raises(InputError, match=r"values where the table has . columns"):
         contents(text)
-    assert contents(text, header=1)["2020"] == ["2", "4"]
-    assert contents(text, header="none")["column 3"] == ["2020", "2", "4"]
+
+
+def test_a_remark_beside_the_table_is_no_spilt_value():
+    assert contents("x,y,\n1,5,\n2,7,check this\n3,8,")["y"] == ["5", "7", "8"]
 
 
 def test_skipped_lines_are_named_and_can_be_kept():
@@ -132,6 +202,8 @@ def test_another_code_page_can_be_named():
         (b"a,b\n", {}, "no rows of data"),
         (b"a\n1\n2\n", {}, "only one column"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), {}, "neither text nor"),
+        (b'<?xml version="1.0"?>\n<svg><path d="M0,0 1,1"/></svg>', {}, "an SVG picture"),
+        (b'[{"a": 1, "b": 2},\n{"a": 3, "b": 4}]', {}, "is JSON, not a table"),
         (b"a,b\n1,2\n3,4,5\n6,7\n", {}, "Line 3 has 3 values where the table has 2"),
         (b"a b c\n1 2 3\n4 5\n6 7 8\n", {}, "Line 3 has 2 values"),
         (b'a,b\n1,"x\n2,y\n3,"z"\n', {}, "Line 2 has a quote that is never closed"),

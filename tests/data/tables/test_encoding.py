@@ -2,8 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from descentlab.analysis.new_rows import inputs_for
+from descentlab.data.tables.choice import choose
 from descentlab.data.tables.encoding import table_dataset
-from descentlab.data.tables.new_rows import inputs_for
 from descentlab.data.tables.table import read_table
 from descentlab.errors import InputError
 
@@ -11,15 +12,8 @@ FLATS = b"size;town;note;y\n1,5;Oslo;;10\n2,5;Bern;;20\n;Oslo;;30\n4;Rome;x;40\n
 
 
 def dataset(source, features=("size", "town"), task=None, test_share=0.0, data_seed=0):
-    return table_dataset(
-        read_table(source),
-        target="y",
-        features=features,
-        task=task,
-        test_share=test_share,
-        data_seed=data_seed,
-        standardize=True,
-    )
+    table = read_table(source)
+    return table_dataset(table, choose(table, "y", features, task), test_share, data_seed, True)
 
 
 def test_categories_are_one_hot_and_only_chosen_columns_cost_rows():

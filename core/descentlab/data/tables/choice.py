@@ -3,14 +3,16 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, cast, get_args
 
 import numpy as np
 
 from descentlab.arrays import Array
+from descentlab.data.dataset import is_constant
 from descentlab.data.tables.column import Column
-from descentlab.data.tables.grid import quoted
-from descentlab.data.tables.limits import MAX_CLASSES
+from descentlab.data.tables.grid import listed, quoted
+from descentlab.data.tables.labels import as_target
+from descentlab.data.tables.limits import MAX_CLASSES, MAX_INPUTS
 from descentlab.data.tables.table import Table
 from descentlab.errors import InputError
 
@@ -29,7 +31,6 @@ _ROW_NUMBER = re.compile(
     r"|n[or]|num|number|obs|observation|instant|record|column 1|"
 )
 _MAX_GUESSED_LABELS = 60
-_NAMED = 6  # columns in one message
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ def choose(
     """Resolve the columns that are given, by name or position from 1, and guess the rest."""
     names = tuple(dict.fromkeys(table.column(feature).name for feature in features))
     goal = guess_target(table, names) if target is None or target == "" else table.column(target)
+    goal = as_target(goal)
     if goal.name in names:
         raise InputError(f"The column {quoted(goal.name)} cannot be both target and feature.")
     passed_over: dict[str, str] = {}
@@ -57,39 +59,41 @@ def choose(
         names, passed_over = guess_features(table, goal)
     if not names:
         raise InputError(f"No column looks like a feature. {not_chosen(passed_over)} Choose some.")
+    if len(names) > MAX_INPUTS:
+        raise InputError(f"{len(names):,} columns are features, and the limit is {MAX_INPUTS:,}.")
     if not task and len(goal.labels) > max(10, 0.9 * goal.present.sum()):
         raise InputError(
             f"The target {quoted(goal.name)} is text that hardly repeats, such as "
             f"{quoted(goal.labels[0])}, so it is neither numbers nor classes. "
             "Write it as plain numbers, or choose another target."
         )
-    match str(task).strip().lower() if task else guess_task(goal):
-        case "regression":
-            return Choice(goal.name, names, "regression", passed_over)
-        case "classification":
-            return Choice(goal.name, names, "classification", passed_over)
-    raise InputError(f"The task should be regression or classification, not {quoted(str(task))}.")
+    stated = str(task).strip().lower() if task else guess_task(goal)
+    if stated not in get_args(Task):
+        raise InputError(f"The task should be regression or classification, not {quoted(stated)}.")
+    return Choice(goal.name, names, cast(Task, stated), passed_over)
 
 
 def guess_target(table: Table, features: Sequence[str] = ()) -> Column:
     """A column named like a target, or else the last that could be one."""
-    free = [column for column in table.columns if column.name not in features]
+    free = [as_target(column) for column in table.columns if column.name not in features]
     if not free:
         raise InputError("Every column is a feature, so none is left to be the target.")
     named = {column.name.casefold(): column for column in free}
     for name in _TARGET_NAMES:
         if name in named:
             return named[name]
-    # A constant last column is most likely the target of a faulty table, and gets its message.
-    likely = (
+    likely = [
         column
-        for column in reversed(free)
+        for column in free
         if 2 * column.present.sum() >= table.rows
         and column.kind != "date"
         and not _is_identifier(table, column)
         and not _is_free_text(column, MAX_CLASSES)
-    )
-    return next(likely, free[-1])
+        and not _never_changes(column)
+    ] or free
+    # Where the last column is constant, as the corner pixel of a digit is, a label comes first.
+    first = _never_changes(free[-1]) and guess_task(likely[0]) == "classification"
+    return likely[0 if first else -1]
 
 
 def guess_task(target: Column) -> Task:
@@ -112,7 +116,7 @@ def guess_task(target: Column) -> Task:
 
 def guess_features(table: Table, target: Column) -> tuple[tuple[str, ...], dict[str, str]]:
     """Every column that can help, and for each of the others the reason why not."""
-    others = [column for column in table.columns if column is not target]
+    others = [column for column in table.columns if column.name != target.name]
     reasons = {column.name: _objection(table, column, target) for column in others}
     if all(reasons.values()):
         reasons |= {column.name: "" for column in others if column.kind == "date"}
@@ -120,7 +124,7 @@ def guess_features(table: Table, target: Column) -> tuple[tuple[str, ...], dict[
     complete = target.present
     needed = complete.sum() / 2
     for column in sorted(others, key=lambda column: -column.present.sum()):
-        if reasons[column.name]:
+        if reasons[column.name] or table.reference.reading.missing == "fill":
             continue
         if (complete & column.present).sum() < needed:
             reasons[column.name] = "would leave out most rows"
@@ -131,26 +135,29 @@ def guess_features(table: Table, target: Column) -> tuple[tuple[str, ...], dict[
 
 
 def not_chosen(passed_over: dict[str, str]) -> str:
-    reasons = [f"{quoted(name)} {why}" for name, why in passed_over.items()]
-    more = f"; and {len(reasons) - _NAMED:,} more" if len(reasons) > _NAMED else ""
-    return f"Not chosen: {'; '.join(reasons[:_NAMED])}{more}."
+    reasons = (f"{quoted(name)} {why}" for name, why in passed_over.items())
+    return f"Not chosen: {listed(reasons, 6, '; ')}."
 
 
 def _objection(table: Table, column: Column, target: Column) -> str:
-    values = column.values[column.present]
-    if not len(values):
+    if not column.present.any():
         return "is empty"
     if _is_identifier(table, column):
         return "names or numbers the rows"
     if column.kind == "date":
         return "is a date"
-    if values.min() == values.max() and not column.problem:
+    if _never_changes(column):
         return "never changes"
     if _is_free_text(column, _MAX_GUESSED_LABELS):
         return f"has {len(column.labels):,} different labels"
     if all(re.fullmatch(r"[yY]_?\d+", name) for name in (column.name, target.name)):
         return "looks like another target"
     return ""
+
+
+def _never_changes(column: Column) -> bool:
+    values = column.values[column.present]
+    return bool(len(values) and not column.problem and is_constant(values))
 
 
 def _is_free_text(column: Column, most_labels: int) -> bool:
@@ -168,15 +175,14 @@ def _is_identifier(table: Table, column: Column) -> bool:
     counts_up = bool((column.values[1:] == column.values[:-1] + 1).all())
     if column.name in ("column 1", "X"):
         # R names its row numbers X; beside a Y, that is a coordinate.
-        return counts_up and column is table.columns[0] and "Y" not in table.names
+        return counts_up and column.name == table.names[0] and "Y" not in table.names
     named = _ROW_NUMBER.fullmatch(" ".join(words)) and (words or column.name in "#№")
     distinct = len(np.unique(column.values)) == table.rows
-    return bool(named) and (counts_up or (distinct and column is table.columns[0]))
+    return bool(named) and (counts_up or (distinct and column.name == table.names[0]))
 
 
 def _whole(column: Column) -> Array:
-    whole: Array = column.values == np.round(column.values)
-    return whole
+    return np.asarray(column.values == np.round(column.values))
 
 
 def _words(name: str) -> list[str]:

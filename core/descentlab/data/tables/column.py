@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import pyarrow as pa
 
 from descentlab.arrays import Array
-from descentlab.data.tables.grid import quoted
+from descentlab.data.tables.grid import listed, quoted
 
 Kind = Literal["number", "date", "category"]
 
@@ -17,12 +18,14 @@ class Column:
     kind: Kind
     values: Array  # (rows,) numbers, days since 1970, or positions in labels; NaN where missing
     labels: tuple[str, ...] = ()
+    gap_labels: int = 0  # how many of the last labels stand for a missing one
     unit: str = ""
-    convention: str = ""  # the decimal mark or the order of dates, where the cells show one
+    convention: str = ""  # the decimal mark or the order of dates, where the table shows one
     # Why the column cannot be used as it is. It stops only a run that uses the column.
     problem: str = ""
-    strays: int = 0  # cells that are not of the column's kind, if they are the problem
+    strays: int = 0  # cells of another kind; `problem` then says where the first one is
     note: str = ""  # what was assumed; finishes "The column ..."
+    cells: pa.Array | None = None  # as they were written, if they were text
 
     @property
     def present(self) -> Array:
@@ -53,6 +56,5 @@ class Places:
 
     def listed(self, rows: Array) -> str:
         """`rows` has a flag a row."""
-        numbers = self.numbers[rows].tolist()
-        some = ", ".join(map(str, numbers[:8])) + ", ..." * (len(numbers) > 8)
-        return f"{self.word.lower()}{'s' * (len(numbers) > 1)} {some}"
+        numbers = list(map(str, self.numbers[rows]))
+        return f"{self.word.lower()}{'s' * (len(numbers) > 1)} {listed(numbers)}"

@@ -8,17 +8,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from descentlab.data.tables.amounts import MONEY, read_amounts
 from descentlab.data.tables.column import Column, Kind, Places
 from descentlab.data.tables.dates import looks_like_date, read_dates
-from descentlab.data.tables.grid import tidy
+from descentlab.data.tables.labels import category_column, one_spelling
 from descentlab.data.tables.limits import LARGEST_VALUE
-from descentlab.data.tables.missing import MISSING, MISSING_NUMBER
-from descentlab.data.tables.numbers import Numbers, read_numbers
+from descentlab.data.tables.missing import without_missing
+from descentlab.data.tables.numbers import MONEY, Numbers, read_amounts, read_numbers
 from descentlab.data.tables.reference import Reading
-from descentlab.data.tables.spellings import one_spelling
 
-_MISSING_NUMBER = pa.array(sorted(MISSING_NUMBER))
 # With more different words than this among its numbers, a column holds codes, as of tickets.
 _MAX_STRAY_WORDS = 20
 _DOUBTFUL_YEAR = r"^\d\d?[-/. ]\w{1,3}[-/. ][3-6]\d(?:$| \d+:)|^[A-Za-z]{3}-\d\d$"
@@ -37,28 +34,35 @@ def read_columns(
     numbers = [read_numbers(column) for column in cells]
     if reading.cleans:
         numbers = list(map(_or_amounts, cells, numbers, map(kinds.get, names)))
-    shown = {next(iter(found.readings)) for found in numbers if _shows_its_mark(found)}
-    decimal: str = reading.decimal
-    if decimal == "auto":
-        decimal = shown.pop() if len(shown) == 1 else ""
+    decimal = shown_mark(numbers) if reading.decimal == "auto" else reading.decimal
     columns = []
     for name, text, known, found in zip(names, texts, cells, numbers, strict=True):
         stated = kinds.get(name)
         kind = stated or _guess_kind(known, found)
         if kind == "number":
             mark = _decimal_mark(known, found, decimal, delimiter, reading)
-            columns.append(_number_column(name, known, found, places, mark, stated))
+            column = _number_column(name, known, found, places, mark)
+            column = replace(column, convention=mark or decimal)
         elif kind == "date":
-            columns.append(_date_column(name, known, places, reading, stated))
+            column = _date_column(name, known, places, reading.date_order)
         else:
-            labelled = category_column(name, text)
-            columns.append(one_spelling(labelled) if reading.cleans else labelled)
+            column = category_column(name, text)
+            column = one_spelling(column) if reading.cleans else column
+        if kind != "category" and not stated and not column.problem:
+            column = _with_strays(column, known, places)
+        columns.append(replace(column, cells=text))
     return columns
 
 
-def without_missing(text: pa.Array) -> pa.Array:
-    missing = pc.is_in(text, _MISSING_NUMBER)
-    return pc.if_else(missing, None, text) if missing.true_count else text
+def shown_mark(numbers: Sequence[Numbers]) -> str:
+    """The decimal mark of the columns of numbers that fit only one, if they all agree."""
+    shown = {
+        mark
+        for found in numbers
+        for mark, values in found.readings.items()
+        if len(found.readings) == 1 and 2 * np.isnan(values).sum() < len(values)
+    }
+    return shown.pop() if len(shown) == 1 else ""
 
 
 def _or_amounts(cells: pa.Array, found: Numbers, stated: str | None) -> Numbers:
@@ -66,13 +70,6 @@ def _or_amounts(cells: pa.Array, found: Numbers, stated: str | None) -> Numbers:
     return (
         2 * read < len(cells) - cells.null_count and read_amounts(cells, stated == "number")
     ) or found
-
-
-def _shows_its_mark(found: Numbers) -> bool:
-    if len(found.readings) > 1:
-        return False
-    (values,) = found.readings.values()
-    return bool(2 * np.isnan(values).sum() < len(values))
 
 
 def _guess_kind(cells: pa.Array, found: Numbers) -> Kind:
@@ -95,12 +92,9 @@ def _guess_kind(cells: pa.Array, found: Numbers) -> Kind:
     return "number" if distinct > 2 * words else "category"
 
 
-def _number_column(
-    name: str, cells: pa.Array, found: Numbers, places: Places, mark: str, stated: str | None
-) -> Column:
+def _number_column(name: str, cells: pa.Array, found: Numbers, places: Places, mark: str) -> Column:
     doubtful, values = found.ambiguous, found.readings[mark or "point"]
-    column = Column(name, "number", values, unit=found.unit, convention=mark, note=found.note)
-    column = checked(column, places)
+    column = checked(Column(name, "number", values, unit=found.unit, note=found.note), places)
     if len(doubtful) and not mark:
         where = places.cell(doubtful[0], name, cells[doubtful[0]].as_py())
         problem = (
@@ -108,7 +102,7 @@ def _number_column(
             "Set the option decimal to point or comma."
         )
         return replace(column, problem=problem)
-    return column if stated else _with_strays(column, cells, places)
+    return column
 
 
 def _decimal_mark(
@@ -129,8 +123,8 @@ def _decimal_mark(
 
 def _looks_grouped(found: Numbers) -> bool:
     """Whether the point of 305.227 may group thousands, by its currency or by its neighbours."""
-    if pc.match_substring_regex(found.unit, f"^(?:{MONEY})$").as_py():
-        return not re.search("[$£¥₹]|Rs", found.unit)
+    if re.fullmatch(MONEY, found.unit):
+        return not re.search("[$£¥₹]|Rs|USD|GBP|CHF", found.unit)
     certain = np.delete(found.readings["point"], found.ambiguous)
     return bool(2 * np.sum(np.abs(certain) >= 1000) > np.sum(~np.isnan(certain)))
 
@@ -143,11 +137,8 @@ def _customary_mark(text: str, delimiter: str) -> str:
     return "" if "," in text or "€" in text or delimiter == "semicolon" else "point"
 
 
-def _date_column(
-    name: str, cells: pa.Array, places: Places, reading: Reading, stated: str | None
-) -> Column:
-    readings = read_dates(cells, reading.cleans)
-    order: str = reading.date_order
+def _date_column(name: str, cells: pa.Array, places: Places, order: str) -> Column:
+    readings = read_dates(cells)
     first, last = next(iter(readings.values())), next(reversed(readings.values()))
     doubtful = np.flatnonzero(np.nan_to_num(first) != np.nan_to_num(last))
     if len(readings) == 1:
@@ -165,20 +156,16 @@ def _date_column(
     if column.present.any() and pc.match_substring_regex(cells, _DOUBTFUL_YEAR).true_count:
         since, until = (column.text(end(column.values))[:4] for end in (np.nanmin, np.nanmax))
         column = replace(column, note=f"has short years, read as {since} to {until}")
-    return column if stated else _with_strays(column, cells, places)
+    return column
 
 
 def _with_strays(column: Column, cells: pa.Array, places: Places) -> Column:
-    strays = np.flatnonzero(~column.present & cells.is_valid().to_numpy(zero_copy_only=False))
+    strays = np.flatnonzero(~column.present & np.asarray(cells.is_valid()))
     if not len(strays):
         return column
     where = places.cell(strays[0], column.name, cells[strays[0]].as_py())
     others = f" (and {len(strays) - 1:,} more)" if len(strays) > 1 else ""
-    problem = (
-        f"{where}{others}, which is not a {column.kind} like the rest. Correct it, or set the "
-        f'option kinds to "{column.name}={column.kind}" to leave such rows out, '
-        f'or to "{column.name}=category".'
-    )
+    problem = f"{where}{others}, which is not a {column.kind} like the rest"
     return replace(column, problem=problem, strays=len(strays))
 
 
@@ -191,26 +178,3 @@ def checked(column: Column, places: Places) -> Column:
     cause = "is infinite" if np.isinf(value) else f"is beyond the limit of {LARGEST_VALUE:g}"
     where = places.cell(huge[0], column.name, f"{value:g}")
     return replace(column, problem=f"{where}, which {cause}. Correct it, or leave the cell empty.")
-
-
-def category_column(name: str, text: pa.Array) -> Column:
-    encoded = text.dictionary_encode()
-    # Cells that are plain ASCII with single spaces are tidy already, and they are most.
-    untidy = pc.match_substring_regex(encoded.dictionary, r"[^ -~]|  ").to_pylist()
-    spellings = [
-        tidy(spelling) if needs_it else spelling
-        for spelling, needs_it in zip(encoded.dictionary.to_pylist(), untidy, strict=True)
-    ]
-    labels = set(spellings) - MISSING
-    if "NA" in spellings and len(labels) > 1 and all(map(_is_region_code, labels)):
-        labels.add("NA")  # North America or Namibia
-    ordered = sorted(labels)
-    if all(re.fullmatch(r"-?\d+(\.\d*)?", label) for label in ordered):
-        ordered.sort(key=float)
-    position = {label: float(index) for index, label in enumerate(ordered)}
-    codes = np.array([position.get(spelling, np.nan) for spelling in spellings])
-    return Column(name, "category", codes[encoded.indices.to_numpy()], tuple(ordered))
-
-
-def _is_region_code(label: str) -> bool:
-    return len(label) == 2 and label.isalpha() and label.isupper()

@@ -34,21 +34,21 @@ def days_since_epoch(moments: "pd.Series[pd.Timestamp]") -> Array:
     return days
 
 
-def read_dates(cells: pa.Array, clean: bool) -> dict[str, Array]:
+def read_dates(cells: pa.Array) -> dict[str, Array]:
     """Order -> days, NaN where a cell is no date. Only the orders that fit most cells are kept."""
     encoded = cells.dictionary_encode()
     texts = pd.Series(encoded.dictionary.to_pylist(), dtype="str")
     positions = encoded.indices.fill_null(len(texts)).to_numpy()
-    if clean:
-        texts = _with_first_days(texts)
+    texts = _with_first_days(texts)
     # A bare year would pass for an ISO date.
     iso = _parse(texts.where(texts.str.match(r"\d{4}-\d")), "ISO8601")
     spaced = texts.str.replace(r"[-/., ]+", " ", regex=True)
     clear = _fill(iso, spaced, _CLEAR)
-    readings = {order: _fill(clear, spaced, layouts) for order, layouts in _ORDERS.items()}
-    if clean:
-        short = ~texts.str.contains(r"\d{4}").to_numpy()
-        readings = {order: _with_centuries(days, short) for order, days in readings.items()}
+    short = ~texts.str.contains(r"\d{4}").to_numpy()
+    readings = {
+        order: _with_centuries(_fill(clear, spaced, layouts), short)
+        for order, layouts in _ORDERS.items()
+    }
     fitted = {order: np.isfinite(days).sum() for order, days in readings.items()}
     return {
         order: np.append(days, np.nan)[positions]

@@ -5,19 +5,18 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import Any
 
 import chardet
 
 from descentlab.data.tables.grid import Grid, gather, quoted
-from descentlab.data.tables.header import count_filled, is_value
+from descentlab.data.tables.header import count_filled, is_value, is_word
 from descentlab.data.tables.limits import check_shape
+from descentlab.data.tables.missing import is_missing
 from descentlab.data.tables.reference import DELIMITERS, Reading
 from descentlab.errors import InputError
-
-if TYPE_CHECKING:
-    from _csv import Reader
 
 # A table has too few words to tell one code page from another: left free, the detector takes
 # "año" for Chinese and "°C" for Thai. Other code pages are named with the option.
@@ -25,9 +24,17 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"
 _SAMPLE_LINES = 100
 _SAMPLE_CHARACTERS = 50_000
 _TWO_NUMBERS = re.compile(r"(?:^|\s)[-+]?[\d.]+\s+[-+]?[\d.]+(?:\s|$)")
+_DOCUMENTS = {
+    "an SVG picture, a web page or other markup": rb"(?i)<(?:\?xml|!doctype|!--|svg|html|table\b)",
+    "JSON": rb'(?:\[\s*)?\{\s*"|\[\s*\[',
+    "a PDF or RTF document": rb"%PDF-|\{\\rtf",
+}
 
 
-def read_delimited(data: bytes, reading: Reading) -> Grid:
+def read_delimited(data: bytes, reading: Reading, ask: bool = True) -> Grid:
+    for kind, start in _DOCUMENTS.items():
+        if re.match(start, data[:999].lstrip(b"\xef\xbb\xbf \t\r\n")):
+            raise InputError(f"The file is {kind}, not a table. Save the table as CSV or xlsx.")
     # Blank lines are not rows, and some exports put one or two after every row.
     check_shape(max(data.count(b"\n"), data.count(b"\r")) // 4, 1)
     lines, encoding = _decode(data, reading.encoding)
@@ -36,12 +43,14 @@ def read_delimited(data: bytes, reading: Reading) -> Grid:
         lines[0] = "\n"
         names = {mark: name for name, mark in DELIMITERS.items()}
         delimiter = delimiter or names.get(hint[1], "")
-    delimiter = delimiter or _find_delimiter(lines, reading.cleans)
+    delimiter = delimiter or _find_delimiter(lines, ask)
     notes: tuple[str, ...] = ()
     if reading.encoding == "auto" and "1252" in encoding and not data.isascii():
         notes = ("Read as Western European text. If letters look wrong, set the option encoding.",)
     starts: list[int] = []
-    return gather(_rows(lines, delimiter, starts), starts, delimiter, notes)
+    grid = gather(_rows(lines, delimiter, starts), starts)
+    quoted_rows = all(lines[line - 1].lstrip().startswith('"') for line in grid.lines[-1:])
+    return replace(grid, delimiter=delimiter, notes=notes, quoted_rows=quoted_rows)
 
 
 def _decode(data: bytes, encoding: str) -> tuple[list[str], str]:
@@ -63,7 +72,7 @@ def _decode(data: bytes, encoding: str) -> tuple[list[str], str]:
         ) from None
 
 
-def _split(lines: Iterable[str], delimiter: str, strict: bool = False) -> "Reader":
+def _split(lines: Iterable[str], delimiter: str, strict: bool = False) -> Any:
     if delimiter == "spaces":
         # NumPy and gnuplot write their column names as a comment.
         lines = (line.replace("\t", " ").strip().removeprefix("# ") for line in lines)
@@ -90,7 +99,7 @@ def _rows(lines: list[str], delimiter: str, starts: list[int]) -> Iterator[list[
         ) from None
 
 
-def _find_delimiter(lines: list[str], clean: bool) -> str:
+def _find_delimiter(lines: list[str], ask: bool) -> str:
     """The delimiter that gives rows of one width, and leaves the most numbers whole."""
     sample: list[str] = []
     size = 0
@@ -103,16 +112,23 @@ def _find_delimiter(lines: list[str], clean: bool) -> str:
         splits = {name: list(_split(sample, name)) for name in DELIMITERS}
     except csv.Error:
         return "comma"  # reading the rows then names the line
+    best = _likeliest(sample, splits)
+    if ask and best in ("comma", "spaces") and _is_one_column(sample, splits[best]):
+        return "tab"  # which leaves each line whole
+    return best
+
+
+def _likeliest(sample: list[str], splits: dict[str, list[list[str]]]) -> str:
     evenness = {name: _evenness(rows) for name, rows in splits.items()}
     scores = {name: evenness[name] + _wholeness(splits[name]) for name in splits if evenness[name]}
     best = max((name for name in scores if name != "spaces"), key=scores.__getitem__, default="")
-    if clean and best == "comma" and not re.search(r"\D,|,\D", "".join(sample)):
+    if best == "comma" and not re.search(r"\D,|,\D", "".join(sample)):
         # Every comma stands between digits, so it may be a decimal one.
         even = (name for name in ("semicolon", "tab") if evenness[name] >= evenness[best])
         best = next((name for name in even if count_filled(splits[name][-1]) > 1), best)
     if "spaces" not in scores or not best:
         return best or next(iter(scores), "comma")
-    if clean and best != "comma" and evenness[best] > evenness["spaces"]:
+    if best != "comma" and evenness[best] > evenness["spaces"]:
         return best
     # Names and dates hold spaces too. So spaces must give more even rows than the best mark does,
     # or part numbers that it leaves joined.
@@ -122,6 +138,29 @@ def _find_delimiter(lines: list[str], clean: bool) -> str:
     )
     needed = evenness["spaces"] > evenness[best] or 2 * joined >= len(sample)
     return "spaces" if needed and scores["spaces"] > scores[best] else best
+
+
+def _is_one_column(sample: list[str], rows: list[list[str]]) -> bool:
+    """Amounts, dates and full names hold commas and spaces too."""
+    lines = [line.strip() for line in sample]
+    if any(re.search(r'["\t]|  ', line) for line in lines):
+        return False
+    values = [line for line in lines if is_value(line)]
+    first = lines.index(values[0]) if values else 0
+    if len(values) > 0.8 * sum(not is_missing(line) for line in lines[first:]):
+        # Under two names or none, 710,21 is two values. $1,200 and 331,00 are not.
+        names = len(rows[first - 1]) if first else 0
+        units = {re.sub(r"[-+.,\d ]", "", line) for line in values}
+        whole = (len(units) == 1 and any(units)) or re.search(r"[, ]0\d", "|".join(values))
+        return names == 1 or bool(whole and (not names or " " in lines[first - 1]))
+    cells = [cell for row in rows[1:] for cell in row]
+    if re.search(r",\S", "".join(lines)) or 2 * sum(map(is_word, cells)) <= len(cells):
+        return False
+    if len(rows[0]) == 1:  # one name, unless it is a title above others
+        return not any(any(map(is_value, row[1:])) for row in rows[1:])
+    capitals = sum(cell[:1].isupper() for cell in cells) > 0.8 * len(cells)
+    varied = 2 * len(set(lines)) > len(lines) and 2 * len(cells) < 7 * (len(lines) - 1)
+    return capitals and varied and "," not in lines[0]
 
 
 def _evenness(rows: list[list[str]]) -> float:

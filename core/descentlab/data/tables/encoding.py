@@ -1,16 +1,18 @@
 """A Table and a choice of columns -> a Dataset of numbers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from descentlab.arrays import Array
-from descentlab.data.dataset import Dataset, split_rows
-from descentlab.data.tables.choice import Choice, choose
+from descentlab.data.dataset import Dataset, is_constant, split_rows
+from descentlab.data.tables.choice import Choice
 from descentlab.data.tables.column import Column
-from descentlab.data.tables.grid import quoted
+from descentlab.data.tables.grid import listed, quoted
+from descentlab.data.tables.labels import as_target
 from descentlab.data.tables.limits import MAX_CELLS, MAX_CLASSES, MAX_INPUTS, SMALLEST_SPREAD
+from descentlab.data.tables.reference import kinds_text
 from descentlab.data.tables.table import Table
 from descentlab.errors import InputError
 
@@ -23,12 +25,14 @@ class Encoder:
     # For a category, the labels of the training rows, as positions in column.labels. The first is
     # the baseline and gets no column: with one, the columns would add up to the constant input.
     levels: Array | None = None
+    fill: float = np.nan  # what stands in for a missing number
 
     @classmethod
-    def fit(cls, column: Column, train_rows: Array) -> "Encoder":
-        if column.kind != "category":
-            return cls(column)
-        return cls(column, np.unique(column.values[train_rows]).astype(int))
+    def fit(cls, column: Column, train_rows: Array, fills: bool) -> "Encoder":
+        values = column.values[train_rows[column.present[train_rows]]]
+        if column.kind == "category":
+            return cls(column, np.unique(values).astype(int))
+        return cls(column, fill=float(np.median(values if len(values) else 0)) if fills else np.nan)
 
     @property
     def names(self) -> list[str]:
@@ -38,8 +42,9 @@ class Encoder:
 
     def encode(self, values: Array) -> Array:
         """(rows,) -> (rows, len(names)). A label that no training row has is the baseline."""
-        encoded: Array = values[:, None]
-        return encoded if self.levels is None else encoded == self.levels[1:]
+        if self.levels is None:
+            return np.where(np.isnan(values), self.fill, values)[:, None]
+        return np.asarray(values[:, None] == self.levels[1:])
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,37 +52,30 @@ class TableDataset(Dataset):
     """A Dataset that remembers the table's own columns, so that it can take new rows."""
 
     encoders: tuple[Encoder, ...] = ()
+    table: Table = field(kw_only=True)
 
 
 def table_dataset(
-    table: Table,
-    *,
-    target: str | int | None,
-    features: Sequence[str | int],
-    task: str | None,
-    test_share: float,
-    data_seed: int,
-    standardize: bool,
+    table: Table, choice: Choice, test_share: float, data_seed: int, standardize: bool
 ) -> TableDataset:
-    choice = choose(table, target, features, task)
     usable = usable_rows(table, choice)
-    goal = table.column(choice.target)
+    goal, *features = chosen_columns(table, choice)
     targets, class_names = _targets(goal, usable, choice.task)
     groups = targets if class_names else np.zeros(len(usable), dtype=int)
     order, train_rows = split_rows(groups, test_share, data_seed)
     rows, targets = usable[order], targets[order]
 
-    by_name = {column.name: column for column in table.columns}
-    encoders = tuple(Encoder.fit(by_name[name], rows[:train_rows]) for name in choice.features)
+    fills = table.reference.reading.missing == "fill"
+    encoders = tuple(Encoder.fit(column, rows[:train_rows], fills) for column in features)
     names = _input_names(encoders, len(rows))
-    for column in (goal, *(encoder.column for encoder in encoders)):
+    for column in (goal, *features):
         if 0 < np.ptp(column.values[rows[:train_rows]]) < SMALLEST_SPREAD:
             raise InputError(
                 f"The values of {quoted(column.name)} differ by less than {SMALLEST_SPREAD:g}, "
                 "too little to compute with. Write them in a smaller unit."
             )
     return TableDataset(
-        inputs=stack_inputs(encoders, [encoder.column.values[rows] for encoder in encoders]),
+        inputs=stack_inputs(encoders, [column.values[rows] for column in features]),
         targets=targets,
         train_rows=train_rows,
         row_ids=rows,
@@ -88,6 +86,7 @@ def table_dataset(
         scale_target=standardize,
         rows_left_out=table.rows - len(rows),
         encoders=encoders,
+        table=table,
     )
 
 
@@ -96,15 +95,24 @@ def stack_inputs(encoders: Sequence[Encoder], values: Sequence[Array]) -> Array:
     return np.concatenate(parts, axis=1, dtype=float)
 
 
+def chosen_columns(table: Table, choice: Choice) -> list[Column]:
+    """The target, and then the features."""
+    return [as_target(table.column(choice.target)), *map(table.column, choice.features)]
+
+
 def usable_rows(table: Table, choice: Choice) -> Array:
-    """The positions of the rows that have a value in every chosen column."""
-    chosen = {choice.target, *choice.features}
-    columns = [column for column in table.columns if column.name in chosen]
-    complete = np.ones(table.rows, dtype=bool)
-    for column in columns:
-        if column.problem:
-            raise InputError(column.problem)
-        complete &= column.present
+    """The positions of the rows that have a value in every chosen column that needs one."""
+    columns = chosen_columns(table, choice)
+    if problems := [column.problem for column in columns if column.problem and not column.strays]:
+        raise InputError(problems[0])
+    if strays := [column for column in columns if column.strays]:
+        kinds = table.reference.reading.column_kinds | {c.name: c.kind for c in strays}
+        raise InputError(
+            f"{listed((c.problem for c in strays), 12, '. ')}. Correct such cells, or count them "
+            f'as missing: set the option kinds to "{kinds_text(kinds)}". For labels, use category.'
+        )
+    columns = columns[:1] if table.reference.reading.missing == "fill" else columns
+    complete = np.all([column.present for column in columns], axis=0)
     if table.rows < 2:
         raise InputError("The table has only one row of data; learning needs at least two.")
     if complete.sum() < 2:
@@ -125,7 +133,7 @@ def _targets(goal: Column, rows: Array, task: str) -> tuple[Array, tuple[str, ..
                 f"The target {name} holds text, such as {quoted(goal.labels[int(values[0])])}, "
                 "and regression needs numbers. Choose classification, or another target."
             )
-        if np.ptp(values) == 0:
+        if is_constant(values):
             raise InputError(
                 f"The target {name} is constant ({values[0]:g} in every row), "
                 "so there is nothing to learn."

@@ -10,8 +10,9 @@ import pyarrow.compute as pc
 from pandas.api.types import is_datetime64_any_dtype, is_float_dtype, is_integer_dtype
 
 from descentlab.data.tables.column import Column, Places
-from descentlab.data.tables.columns import category_column, checked, read_columns
+from descentlab.data.tables.columns import checked, read_columns
 from descentlab.data.tables.dates import days_since_epoch
+from descentlab.data.tables.labels import category_column
 from descentlab.data.tables.reference import Reading
 
 

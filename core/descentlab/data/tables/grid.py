@@ -27,17 +27,14 @@ class Grid:
     widths: Array  # (rows,) how many cells each row was written with
     delimiter: str = ""  # its name; empty for a workbook
     notes: tuple[str, ...] = ()
+    sheet: str = ""  # its name, in a workbook
+    quoted_rows: bool = False  # whether the rows start with a quote
 
     def rows(self, start: int, stop: int) -> list[tuple[str, ...]]:
         return list(zip(*(column[start:stop].to_pylist() for column in self.columns), strict=True))
 
 
-def gather(
-    rows: Iterable[Sequence[str]],
-    lines: Sequence[int],
-    delimiter: str = "",
-    notes: tuple[str, ...] = (),
-) -> Grid:
+def gather(rows: Iterable[Sequence[str]], lines: Sequence[int]) -> Grid:
     """Turn rows into columns. `lines` is read only once `rows` is used up."""
     batches, count, width = [], 0, 0
     remaining = iter(rows)
@@ -60,7 +57,7 @@ def gather(
         raise InputError("The file is empty.")
     if not filled.all():
         columns = [column.filter(filled) for column in columns]
-    return Grid(columns, np.array(lines)[filled], widths[filled], delimiter, notes)
+    return Grid(columns, np.array(lines)[filled], widths[filled])
 
 
 def is_filled(cells: pa.Array) -> Array:
@@ -77,3 +74,9 @@ def quoted(text: str) -> str:
     """A user's text, short enough for a one-line message."""
     text = tidy(text)
     return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'
+
+
+def listed(items: Iterable[str], most: int = 8, separator: str = ", ") -> str:
+    texts = list(items)
+    more = [f"and {len(texts) - most:,} more"] if len(texts) > most else []
+    return separator.join(texts[:most] + more)

@@ -9,13 +9,18 @@ import numpy as np
 from descentlab.arrays import Array
 from descentlab.data.tables.dates import looks_like_date
 from descentlab.data.tables.grid import Grid, quoted
-from descentlab.data.tables.missing import MISSING_NUMBER
+from descentlab.data.tables.missing import is_missing
 from descentlab.data.tables.numbers import looks_like_number, unit_of
 from descentlab.errors import InputError
 
 Row = Sequence[str]
 
 _YEAR = re.compile(r"(19|20)\d\d")
+_UNIT = re.compile(
+    r"[-:]*|[\[(].*[\])]|\S*[%°/$€£²³^]\S*|in .*|[kcmnµμd]?(?:[mgslJWVAN]|Hz|Pa|Wh|mol|cal)[23]?"
+    r"|[A-Z]{3}|h|min|sec|ft|in|lbs?|mph|[hr]?p[pm]?m?|yrs?|(?i:units?|text|count|percent|sq.*"
+    r"|(?:year|month|day|hour|minute|second|degree|dollar|euro|pound|\w*met[er]+|\w*gram)s?)"
+)
 
 
 def is_value(cell: str) -> bool:
@@ -23,7 +28,7 @@ def is_value(cell: str) -> bool:
 
 
 def is_word(cell: str) -> bool:
-    return cell not in MISSING_NUMBER and not is_value(cell)
+    return not is_missing(cell) and not is_value(cell)
 
 
 def count_filled(row: Row) -> int:
@@ -36,7 +41,7 @@ def value_columns(top: Sequence[Row]) -> list[int]:
     return [
         position
         for position, cells in enumerate(zip(*lower, strict=True))
-        if 2 * sum(map(is_value, cells)) >= max(1, sum(c not in MISSING_NUMBER for c in cells))
+        if 2 * sum(map(is_value, cells)) >= max(1, sum(not is_missing(c) for c in cells))
     ]
 
 
@@ -74,12 +79,15 @@ def find_header(top: Sequence[Row], valued: list[int], lines: Array) -> int | No
     candidates = []
     for position, row in enumerate(top):
         numbers = [row[c] for c in valued if is_value(row[c]) and unit_of(row[c]) in units[c]]
-        words = sum(row[column] not in MISSING_NUMBER for column in valued) - len(numbers)
-        # Columns may be named 0, 1, 2 or after years, beside one with a word for a name.
-        if words > len(numbers) or (words and _count_up(numbers)):
+        words = sum(not is_missing(row[column]) for column in valued) - len(numbers)
+        # Columns may be named after years, or 0, 1, 2 beside one with a word for a name.
+        years = _are_years(
+            numbers, [below[c] for below in top[position + 1 :][:20] for c in valued]
+        )
+        if words > len(numbers) or (words and _count_up(numbers)) or years:
             if count_filled(row) > 1 or width == 1 or (row[0] == "" and width == 2):
                 candidates.append(position)
-        elif numbers and count_filled(row) >= width:
+        elif numbers and count_filled(row) >= width and (candidates or position or not words):
             if not candidates:
                 _refuse_numbered_header(top, position, valued, int(lines[position]))
             break
@@ -94,6 +102,26 @@ def find_header(top: Sequence[Row], valued: list[int], lines: Array) -> int | No
         return len(names), count_filled(row) <= sum(in_use), not row[0].startswith("# "), adjoins
 
     return max(candidates, key=merit)
+
+
+def names_below(top: Sequence[Row], header: int, valued: list[int]) -> bool:
+    """Whether `header` is a wide title: the next row is as full, and neither units nor data."""
+    columns = [cells for cells in zip(*top[header + 1 :], strict=True) if is_word(cells[0])]
+    columns = [cells for cells in columns if cells[0] not in cells[1:]]
+    names = {cells[0] for cells in columns if not _UNIT.fullmatch(cells[0])}
+    # One word above numbers may be a stray cell. A new one above repeating labels is more proof.
+    proofs = len(valued) + sum(2 * len(set(c)) < len(c) and is_word(c[-1]) for c in columns)
+    full = len(columns) >= max(count_filled(top[header]), _usual_width(top) - 1)
+    return full and proofs > 1 and 2 * len(names) > len(columns)
+
+
+def _are_years(cells: Row, below: Row) -> bool:
+    """Whether the cells are a run of years, over values that are mostly not."""
+    if len(cells) < 2 or not all(map(_YEAR.fullmatch, cells)):
+        return False
+    steps = np.diff([int(cell) for cell in cells])
+    in_order = bool((steps > 0).all() or (steps < 0).all()) and np.abs(steps).min() <= 10
+    return in_order and 2 * sum(bool(_YEAR.fullmatch(cell)) for cell in below) < len(below)
 
 
 def _header_among_words(top: Sequence[Row], width: int) -> int | None:
@@ -123,10 +151,9 @@ def _refuse_numbered_header(top: Sequence[Row], first: int, valued: list[int], l
     below = [row[column] for row in top[first + 1 : first + 6] for column in valued]
     if len(cells) < 2 or not below or not _count_up(cells):
         return
-    years = all(map(_YEAR.fullmatch, cells)) and not any(map(_YEAR.fullmatch, below))
     whole_below = 2 * sum(cell.isdecimal() for cell in below) > len(below)
     positions = cells[:3] == ["0", "1", "2"] or (cells[:3] == ["1", "2", "3"] and not whole_below)
-    if years or positions or (cells == ["0", "1"] and not any(map(str.isdecimal, below))):
+    if positions or (cells == ["0", "1"] and not any(map(str.isdecimal, below))):
         raise InputError(
             f"Line {line} ({quoted(', '.join(top[first]))}) could be column names or data. "
             f"Set the option header to {line} or to none."

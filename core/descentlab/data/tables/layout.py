@@ -1,32 +1,20 @@
 """Where in a Grid the table is: its header, and the titles, units and totals around its rows."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from descentlab.arrays import Array
+from descentlab.data.tables import header as headers
 from descentlab.data.tables.grid import Grid, is_filled, quoted
-from descentlab.data.tables.header import (
-    count_filled,
-    count_titles,
-    find_header,
-    is_units,
-    is_word,
-    stated_header,
-    value_columns,
-)
+from descentlab.data.tables.header import count_filled, is_word
 from descentlab.data.tables.limits import MAX_MARGIN_ROWS
 from descentlab.data.tables.reference import Reading
+from descentlab.data.tables.totals import closes_table
 from descentlab.errors import InputError
 
 _SAMPLE_CELLS = 20_000
-_SUMMARY = re.compile(
-    r"((grand|sub) ?)?(totals?|totale|totaal|sum|summe|suma|gesamt|average|mean|median)\W*",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,21 +23,25 @@ class Body:
     columns: list[pa.Array]
     lines: Array
     notes: tuple[str, ...]
+    reading: Reading  # which finds the same header when no question is asked
 
 
-def find_body(grid: Grid, reading: Reading) -> Body:
+def find_body(grid: Grid, reading: Reading, ask: bool = True) -> Body:
     top = grid.rows(0, min(2 * MAX_MARGIN_ROWS, max(12, _SAMPLE_CELLS // len(grid.columns))))
-    valued = value_columns(top)
+    valued = headers.value_columns(top)
     if reading.header == "auto":
-        header = find_header(top, valued, grid.lines)
+        header = headers.find_header(top, valued, grid.lines)
+        while ask and valued and header is not None and headers.names_below(top, header, valued):
+            header += 1
+            reading = reading.model_copy(update={"header": str(grid.lines[header])})
     else:
-        header = stated_header(grid, reading.header)
+        header = headers.stated_header(grid, reading.header)
 
     notes = list(grid.notes)
-    start = header + 1 if header is not None else count_titles(top)
+    start = header + 1 if header is not None else headers.count_titles(top)
     if above := start if header is None else header:
         notes.append(f"Skipped {_describe(grid, 0, above)} above the table.")
-    if header is not None and start + 1 < len(top) and is_units(top[start], valued):
+    if header is not None and start + 1 < len(top) and headers.is_units(top[start], valued):
         notes.append(f"Skipped {_describe(grid, start, start + 1)}, taken for units.")
         start += 1
     stop = len(grid.lines)
@@ -66,8 +58,14 @@ def find_body(grid: Grid, reading: Reading) -> Body:
     names = [""] * len(columns) if header is None else list(grid.rows(header, header + 1)[0])
     widths, lines = grid.widths[start:stop], grid.lines[start:stop]
     width = int(np.bincount(widths).argmax() if header is None else grid.widths[header])
-    if header is not None and (widths == width + 1).all() and _has_row_names(columns, width):
-        names, width = ["", *names[:-1]], width + 1
+    # R writes a name before each row, and no column name above them.
+    if header is not None and (widths == width + 1).all() and is_filled(columns[width]).any():
+        if (grid.quoted_rows or not ask) and len(columns[0].unique()) == len(lines):
+            names, width = ["", *names[:-1]], width + 1
+    elif ask and any(names) and grid.delimiter == "comma":
+        # A value that holds a comma spills into the unnamed cell after the last named one.
+        named = max(position for position, name in enumerate(names, 1) if name)
+        width = named if named < width and _spills(columns[named - 1], columns[named]) else width
     used = [
         position
         for position, (name, column) in enumerate(zip(names, columns, strict=True))
@@ -75,28 +73,24 @@ def find_body(grid: Grid, reading: Reading) -> Body:
     ]
     notes += _check_widths(grid.delimiter, columns, widths, lines, min(width, used[-1] + 1))
     kept = slice(used[0], used[-1] + 1)
-    return Body(names[kept], columns[kept], lines, tuple(notes))
+    return Body(names[kept], columns[kept], lines, tuple(notes), reading)
 
 
 def _is_footer(grid: Grid, position: int, valued: list[int]) -> bool:
     row = grid.rows(position, position + 1)[0]
     column, label = next((column, cell) for column, cell in enumerate(row) if cell)
-    if _SUMMARY.fullmatch(label):
-        # "Average" is also a grade, but then other rows have it too.
-        return bool(pc.sum(pc.equal(grid.columns[column], label)).as_py() == 1)
+    if closes_table(label, grid.columns[column]):
+        return True
     if count_filled(row) > 1 or len(grid.columns) == 1 or not is_word(label):
         return False
     set_apart = grid.lines[position] > grid.lines[position - 1] + 1
     return bool(set_apart or column in valued or not label[0].isalnum() or ": " in label)
 
 
-def _has_row_names(columns: list[pa.Array], width: int) -> bool:
-    """R writes a name before each row, and no column name above them."""
-    first = columns[0]
-    if not is_filled(columns[width]).any() or len(first.unique()) < len(first):
-        return False
-    start = first[:20].to_pylist()
-    return all(map(is_word, start)) or start == [str(row + 1) for row in range(len(start))]
+def _spills(last: pa.Array, beyond: pa.Array) -> bool:
+    """Whether any cell `beyond` is more than a remark beside a number."""
+    rows = np.flatnonzero(is_filled(beyond))[:1000]
+    return any(is_word(last[row].as_py()) or not is_word(beyond[row].as_py()) for row in rows)
 
 
 def _check_widths(
@@ -113,8 +107,9 @@ def _check_widths(
         row = int(wrong.argmax())
         raise InputError(
             f"Line {lines[row]} has {widths[row]} values where the table has {width} columns "
-            f"(delimiter: {delimiter}). Put quotes around a value that holds the delimiter, "
-            "write NA for a missing one, or set the option delimiter or header."
+            f"(delimiter: {delimiter}). Put quotes around a value that holds the delimiter, as a "
+            "number with a decimal comma may. Otherwise give each column a name, write NA for a "
+            "missing value, or set the option delimiter or header."
         )
     if short.any():
         return [

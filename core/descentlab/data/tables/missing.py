@@ -1,15 +1,27 @@
 """The ways people and programs write that a value is missing."""
 
-_SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "#NV")
+import re
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
+# These count only as they are spelt here, since Na and Nan are also names.
 MISSING = frozenset(
     {"", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "NaT", "\\N"}
-    | set(_SPREADSHEET_ERRORS)
+    | {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "#NV"}
 )
-
+# These count in any letter case. A spreadsheet writes its errors in its user's language.
+_MARKERS = r"|\?+|:(?: [a-z]+)?|null|n/a|<na>|\\n|err:[0-9]+|#{3,}|#\S+[!?]|#\S/\S|#nv"
+MARKER = re.compile(_MARKERS, re.IGNORECASE)
 # Among labels, "None" and "-" are answers like any other. Among numbers they cannot be.
-MISSING_NUMBER = MISSING | {
-    spelling
-    for word in ("na", "n.a.", "nan", "none", "null", "nil", "missing", "unknown", "n/d", "n.d.")
-    for spelling in (word, word.upper(), word.capitalize())
-} | {"-", "--", "---", "–", "—", ".", "..", "...", "…", "??", "-nan"}  # fmt: skip
+_NO_NUMBER = rf"(?i)^(?:{_MARKERS}|n[./]?[ad]\.?|-?nan|nat|none|nil|missing|unknown|[-–—.…]+)$"
+
+
+def is_missing(cell: str) -> bool:
+    """For a cell among numbers or dates."""
+    return bool(re.match(_NO_NUMBER, cell))
+
+
+def without_missing(text: pa.Array) -> pa.Array:
+    missing = pc.match_substring_regex(text, _NO_NUMBER)
+    return pc.if_else(missing, None, text) if missing.true_count else text

@@ -1,20 +1,27 @@
-"""Numbers as people write them: 1.5, 1,5, $65,548, 42%, (300), 1 234,5, 12 kg."""
+"""Numbers as people write them: 1.5, 1,5, $65,548, 42%, (300), 1 234,5, 12 kg, 7 / 20, 2:12:00."""
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from descentlab.arrays import Array
+from descentlab.data.tables.grid import quoted
 
-_CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺₪]|(?:USD|EUR|GBP|CHF|Rs\.?|kr\.?) )"
-# Written for both RE2, which Arrow uses, and Python.
+# The patterns are written for both RE2, which Arrow uses, and Python.
+_SIGN = "[A-Z]{0,2}[$¢-¥֏؋৳฿៛₠-₿﷼]"
+_CODE = (
+    r"(?:AED|ARS|AUD|BRL|CAD|CHF|CNY|CZK|DKK|EUR|GBP|HKD|HUF|IDR|INR|JPY|KRW|MXN|NOK|NZD|PLN|SEK"
+    r"|SGD|TRY|USD|ZAR|Rp|RM|Rs|S?Fr|kr|Kč|zł|Ft|lei|руб|KSh|Bs|S/)\.?"
+)
+MONEY = f"{_SIGN}|{_CODE}"
+_CURRENCY = f"(?:{_SIGN}|{_CODE} )"  # without its space, RM101 may be a room
 _WRITTEN = (
     rf"^(?P<open>\(?)(?P<sign>[-+]?) ?(?P<currency>{_CURRENCY}?) ?(?P<inner>[-+(]?)"
-    r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?(?:[eE][-+]?[0-9]+)?)(?P<minus>-?) ?"
+    r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?(?:[eE][-+]?[0-9]+)?)(?:,--?)?(?P<minus>-?) ?"
     r"(?P<unit>(?:[%‰°$€£¥₹₩₽₺₪A-Za-zμΩ][/°A-Za-zμł]{0,9}[23.]?)?)(?P<close>\)?)$"
 )
 _GROUPED = r"(?:[0-9]*|[1-9][0-9]{0,2}(?:[G' ][0-9]{3})+|[1-9][0-9]?(?:G[0-9]{2})+G[0-9]{3})"
@@ -25,6 +32,19 @@ _DIGITS = {
 _INFINITE = r"^[-+]?(?:inf|infinity|∞)$"
 _EITHER = r"^[-+]?(?:[0-9]+|[1-9][0-9]{0,2}[.,][0-9]{3})$"
 _LOOKS_WRITTEN, _LOOKS_DIGITS = re.compile(_WRITTEN), re.compile("|".join(_DIGITS.values()))
+# Any words may follow a number, but only money stands before one: Room 12 is a label.
+_AMOUNT = (
+    rf"^(?P<sign>[-−]?)(?P<before>(?:{MONEY}|R)?)\pZ?"
+    r"(?P<number>[-−]?[0-9](?:[0-9.,'’\pZ]*[0-9])?)(?:[.,][-–—]{1,2})?\pZ?"
+    r"(?P<after>(?:[\pL\p{Sc}°%][^0-9]{0,19}|(?:/|out of) ?[1-9][0-9]{0,2})?)$"
+)
+_DURATION = (
+    r"^(?:(?P<days>[0-9]+) days?,? )?(?:(?P<hours>[0-9]+):)?"
+    r"(?P<minutes>[0-9]+):(?P<seconds>[0-5][0-9](?:\.[0-9]+)?)$"
+)
+_SECONDS = {"days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
+_MOST = 0.8  # the share of a column's cells that must have one form
+_FEW = 10  # different values
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +102,7 @@ def _plain(cells: pa.Array) -> Numbers:
     values = floats(pointed)
     if b"," not in raw and b"." not in raw:
         return Numbers({"point": values, "comma": values})
-    if _all_match(cells[:50], _EITHER) and _all_match(cells, _EITHER):
+    if all(_count(some, _EITHER) == len(some) - some.null_count for some in (cells[:50], cells)):
         return Numbers({mark: values, other: floats(pc.replace_substring(pointed, ".", ""))})
     return Numbers({mark: values})
 
@@ -96,11 +116,11 @@ def _written(texts: pa.Array, counts: Array) -> Numbers:
         return pc.struct_field(parts, name).fill_null("")
 
     def has(name: str, text: str) -> Array:
-        return _flags(pc.equal(part(name), text))
+        return np.asarray(pc.equal(part(name), text))
 
     bracketed = has("open", "(") | has("inner", "(")
     signs = np.sum([bracketed, has("sign", "-"), has("inner", "-"), has("minus", "-")], axis=0)
-    sound = _flags(parts.is_valid()) & (bracketed == has("close", ")")) & (signs <= 1)
+    sound = np.asarray(parts.is_valid()) & (bracketed == has("close", ")")) & (signs <= 1)
     with_any_unit = int(counts[sound].sum())
 
     # 5 kg beside 300 g, or 42% beside 0.42, are not on one scale: the commonest unit counts.
@@ -115,10 +135,10 @@ def _written(texts: pa.Array, counts: Array) -> Numbers:
     unit = int(uses.argmax())
     sound &= (codes == unit) | (bare[codes] & money[unit])
 
-    infinite = _flags(pc.match_substring_regex(texts, _INFINITE, ignore_case=True))
+    infinite = np.asarray(pc.match_substring_regex(texts, _INFINITE, ignore_case=True))
     digits, readings = part("digits"), {}
     for mark, grouping in (("point", "[,' ]"), ("comma", "[.' ]")):
-        fits = sound & _flags(pc.match_substring_regex(digits, _DIGITS[mark]))
+        fits = sound & np.asarray(pc.match_substring_regex(digits, _DIGITS[mark]))
         plain = pc.replace_substring_regex(pc.if_else(fits, digits, None), grouping, "")
         values = floats(pc.replace_substring(plain, ",", "."))
         readings[mark] = np.where(infinite, np.inf, np.where(signs, -values, values))
@@ -128,14 +148,63 @@ def _written(texts: pa.Array, counts: Array) -> Numbers:
 
 
 def floats(cells: pa.Array) -> Array:
-    values: Array = cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
-    return values
+    return np.asarray(cells.cast(pa.float64()))
 
 
-def _flags(flags: pa.Array) -> Array:
-    values: Array = flags.to_numpy(zero_copy_only=False)
-    return values
+def read_amounts(cells: pa.Array, stated: bool) -> Numbers | None:
+    """None unless most cells are durations, or numbers with one unit. Missing cells are null.
+
+    Unless the column is `stated` to hold numbers, they must also be too varied to be labels.
+    """
+    filled = cells.drop_null()
+    sample = filled[:: max(1, len(filled) // 50)].to_pylist()
+    if not any(re.match(r"\D{0,5}\d", cell) for cell in sample):
+        return None
+    for pattern, read in ((_DURATION, _durations), (_AMOUNT, _with_one_unit)):
+        if _count(pa.array(sample), pattern) > _MOST * len(sample):
+            return None if not stated and _are_labels(filled) else read(cells)
+    return None
 
 
-def _all_match(cells: pa.Array, pattern: str) -> bool:
-    return pc.all(pc.match_substring_regex(cells, pattern)).as_py() is not False
+def _count(cells: pa.Array, pattern: str) -> int:
+    return int(pc.match_substring_regex(cells, pattern).true_count)
+
+
+def _are_labels(cells: pa.Array) -> bool:
+    """A few that repeat, as 2 bed flat does; ordinals; or codes, as RM101 is and RM 101 is not."""
+    distinct = cells.unique()
+    if _count(distinct, r"\p{Sc}|[0-9][.,'’\pZ][0-9]|(?:/|out of) ?[0-9]+$"):
+        return False
+    few = len(distinct) <= min(_FEW, _MOST * len(cells))
+    return few or _count(distinct, r"^\pL+[0-9]+$|[0-9](?:st|nd|rd|th|ème|e)\b") > 0
+
+
+def _durations(cells: pa.Array) -> Numbers | None:
+    parts = pc.extract_regex(cells, _DURATION)
+    counts = {name: floats(pc.utf8_lpad(pc.struct_field(parts, name), 1, "0")) for name in _SECONDS}
+    total = np.sum([seconds * counts[name] for name, seconds in _SECONDS.items()], axis=0)
+    read, long = np.flatnonzero(~np.isnan(total)), _count(cells, ":.*:")
+    # Beside 12:30:15, 59:30 has no hours, but 08:00 may have no seconds. And 70:72 is a score.
+    unclear = 0 < long < len(read) and not _count(cells, r"^(?:2[4-9]|[3-9][0-9]):[^:]*$")
+    if unclear or _count(cells, r"^[0-9]+:[0-9]") > _count(cells, _DURATION):
+        return None
+    note = f"counts its last unit: {quoted(cells[read[0]].as_py())} is {total[read[0]]:,.10g}"
+    unit = "h:mm:ss" if long else "m:ss or h:mm"
+    return Numbers({"point": total, "comma": total}, unit, len(read), note)
+
+
+def _with_one_unit(cells: pa.Array) -> Numbers | None:
+    parts = pc.extract_regex(cells, _AMOUNT)
+
+    def joined(*names: str) -> pa.Array:
+        return pc.binary_join_element_wise(*(pc.struct_field(parts, name) for name in names), "")
+
+    units, numbers = joined("before", "after"), joined("sign", "number")
+    units = pc.replace_substring_regex(units, "^(?:/|out of) ?([0-9])", r"/ \1")
+    counts = pc.value_counts(units.drop_null())
+    unit, count = counts[int(counts.field("counts").to_numpy().argmax())].as_py().values()
+    if count <= _MOST * (len(cells) - cells.null_count):
+        return None
+    has_unit = pc.equal(units, unit).fill_null(False)
+    note = f"is read as numbers in {quoted(unit)}" if unit else ""
+    return replace(read_numbers(pc.if_else(has_unit, numbers, cells)), unit=unit, note=note)

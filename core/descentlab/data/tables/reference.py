@@ -4,13 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    Field,
-    field_serializer,
-    field_validator,
-)
+from pydantic import BaseModel, ConfigDict, Field, field_serializer, field_validator
 
 from descentlab.validation import validated
 
@@ -35,6 +29,11 @@ class Reading(BaseModel):
         max_length=7,
         description="The number of the line that holds the column names, or none.",
     )
+    missing: Literal["label", "drop", "fill"] = Field(
+        default="label",
+        description="With label, a gap among labels is a label. With drop, rows with any gap are "
+        "left out. With fill, a gap among numbers also gets the median of the training rows.",
+    )
     footer: Literal["auto", "none"] = Field(
         default="auto",
         description="With none, totals and footnotes at the end are read as rows of data.",
@@ -54,20 +53,15 @@ class Reading(BaseModel):
     )
     kinds: str = Field(
         default="",
-        max_length=2000,
+        max_length=20_000,
         description="Columns to read as number, category or date, such as zip=category;age=number.",
     )
 
-    @field_validator("delimiter", mode="before")
+    @field_validator("delimiter", "decimal", mode="before")
     @classmethod
     def _name_the_mark(cls, value: object) -> object:
-        names = {mark: name for name, mark in DELIMITERS.items()} | {"\\t": "tab"}
+        names = {mark: name for name, mark in DELIMITERS.items()} | {"\\t": "tab", ".": "point"}
         return names.get(value, value) if isinstance(value, str) else value
-
-    @field_validator("decimal", mode="before")
-    @classmethod
-    def _name_the_decimal(cls, value: object) -> object:
-        return {".": "point", ",": "comma"}.get(value, value) if isinstance(value, str) else value
 
     @field_validator("header")
     @classmethod
@@ -109,8 +103,14 @@ class TableReference(BaseModel):
 
     name: str = Field(max_length=255)
     fingerprint: str = Field(pattern=r"^[0-9a-f]{16,64}$")
-    reading: Reading = Reading()
+    reading: Reading = Reading(missing="drop")
+
+    @field_validator("reading", mode="before")
+    @classmethod
+    def _migrate(cls, value: object) -> object:
+        """A link or file that does not name `missing` was saved when every gap cost its row."""
+        return {"missing": "drop", **value} if isinstance(value, Mapping) else value
 
     @field_serializer("reading")
-    def _only_what_was_said(self, reading: Reading) -> dict[str, Any]:
-        return reading.model_dump(exclude_defaults=True)  # which keeps links short
+    def _keep_links_short(self, reading: Reading) -> dict[str, Any]:
+        return reading.model_dump(exclude_defaults=True) | {"missing": reading.missing}

@@ -1,9 +1,8 @@
-"""Table: a user's file, pasted text, DataFrame or arrays, read into typed columns."""
+"""Table: a user's file, pasted text or DataFrame, read into typed columns."""
 
 import hashlib
 import json
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
@@ -12,14 +11,14 @@ from pathlib import Path, PureWindowsPath
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from descentlab.arrays import Array
 from descentlab.data.tables.column import Column, Places
 from descentlab.data.tables.columns import read_columns
 from descentlab.data.tables.delimited import read_delimited
 from descentlab.data.tables.frames import frame_columns
-from descentlab.data.tables.grid import quoted, tidy
+from descentlab.data.tables.grid import Grid, listed, quoted, tidy
+from descentlab.data.tables.labels import category_column, with_gaps
 from descentlab.data.tables.layout import find_body
 from descentlab.data.tables.limits import MAX_MEGABYTES, check_bytes, check_shape
 from descentlab.data.tables.reference import Reading, TableReference
@@ -36,6 +35,8 @@ class Table:
     lines: Array  # (rows,) each row's line in the file, or its position in a DataFrame, from 1
     reference: TableReference
     notes: tuple[str, ...] = ()  # what was skipped or assumed in reading it
+    delimiter: str = ""  # its name, if the table was text
+    sheet: str = ""  # its name, if the table was in a workbook
 
     @property
     def rows(self) -> int:
@@ -44,6 +45,11 @@ class Table:
     @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
+
+    @cached_property
+    def decimal(self) -> str:
+        marks = {column.convention for column in self.columns} & {"point", "comma"}
+        return "comma" if marks == {"comma"} else "point"
 
     def column(self, wanted: str | int) -> Column:
         """By name, or by position from 1."""
@@ -54,22 +60,19 @@ def read_table(
     source: Path | str | bytes | pd.DataFrame,
     reading: Reading = _AUTOMATIC,
     name: str | None = None,
+    ask: bool = True,
 ) -> Table:
-    """Read a path, a file's content or a DataFrame. The content decides the format."""
+    """Read a path, a file's content or a DataFrame. The content decides the format.
+
+    A saved experiment need not `ask` about a doubtful layout: its fingerprint checks the answer.
+    """
     if isinstance(source, pd.DataFrame):
         return _from_frame(source, reading, name or "DataFrame")
-    if not isinstance(source, bytes | str | PathLike):
-        raise InputError(f"A table is a path, bytes or a DataFrame, not {type(source).__name__}.")
-    if not isinstance(source, bytes):
-        return read_table(_read_file(Path(source)), reading, name or Path(source).name)
-    check_bytes(len(source))
-    if is_workbook(source):
-        grid = read_workbook(source, reading.sheet)
-    else:
-        grid = read_delimited(source, reading)
-    body = find_body(grid, reading)
+    grid = read_grid(source, reading, ask)
+    name = name or ("table" if isinstance(source, bytes) else Path(source).name)
+    body = find_body(grid, reading, ask)
     check_shape(len(body.lines), len(body.names))
-    names = _distinct_names(body.names)
+    names = distinct_names(body.names)
     places = Places(body.lines, "Line" if grid.delimiter else "Row")
     kinds = _stated_kinds(names, reading)
     columns = read_columns(names, body.columns, kinds, places, reading, grid.delimiter)
@@ -79,40 +82,18 @@ def read_table(
         places = replace(places, numbers=body.lines[~totals])
         texts = [text.filter(~totals) for text in body.columns]
         columns = read_columns(names, texts, kinds, places, reading, grid.delimiter)
-    return _assemble(columns, places.numbers, name or "table", reading, notes)
+    table = _assemble(columns, places.numbers, name, body.reading, notes)
+    return replace(table, delimiter=grid.delimiter, sheet=grid.sheet)
 
 
-def read_saved_table(
-    source: Path | bytes, saved: TableReference, read: Callable[..., Table] = read_table
-) -> Table:
-    """The table as an experiment read it. Its reference is `saved` if it is the same table.
-
-    Version 1 of links and files does not always say that its table was read without cleanup.
-    """
-    with suppress(InputError):
-        table = read(source, saved.reading.model_copy(update={"cleanup": "none"}), saved.name)
-        if table.reference.fingerprint == saved.fingerprint:
-            return replace(table, reference=saved)
-    return read(source, saved.reading, saved.name)
-
-
-def table_from_arrays(x: ArrayLike, y: ArrayLike) -> Table:
-    """Inputs (rows, inputs) and targets (rows,). The target is the last column."""
-    try:
-        inputs, targets = (a if isinstance(a, pd.DataFrame) else np.asarray(a) for a in (x, y))
-    except ValueError:
-        raise InputError("The rows of x differ in length.") from None
-    if inputs.ndim not in (1, 2) or targets.shape not in ((len(inputs),), (len(inputs), 1)):
-        raise InputError(
-            f"x should be (rows, inputs) and y (rows,), not {inputs.shape} and {targets.shape}."
-        )
-    frame = pd.DataFrame(inputs).reset_index(drop=True)
-    if not isinstance(x, pd.DataFrame):
-        frame.columns = pd.Index([f"x{position + 1}" for position in range(frame.shape[1])])
-    labels = y if isinstance(y, pd.Series) else pd.Series(np.ravel(targets))
-    name = "y" if labels.name is None else str(labels.name)
-    target = labels.reset_index(drop=True).rename(name)
-    return _from_frame(pd.concat([frame, target], axis=1), _AUTOMATIC, "arrays")
+def read_grid(source: Path | str | bytes, reading: Reading, ask: bool = True) -> Grid:
+    if not isinstance(source, bytes | str | PathLike):
+        raise InputError(f"A table is a path, bytes or a DataFrame, not {type(source).__name__}.")
+    data = source if isinstance(source, bytes) else _read_file(Path(source))
+    check_bytes(len(data))
+    if is_workbook(data):
+        return read_workbook(data, reading.sheet)
+    return read_delimited(data, reading, ask)
 
 
 def find_column(names: Sequence[str], wanted: str | int) -> int:
@@ -126,8 +107,7 @@ def find_column(names: Sequence[str], wanted: str | int) -> int:
     if len(alike) == 1:
         return alike[0]
     close = get_close_matches(text, names, n=1)
-    listed = ", ".join(map(quoted, names[:12])) + (", ..." if len(names) > 12 else "")
-    hint = f"Did you mean {quoted(close[0])}?" if close else f"Its {len(names):,} are {listed}."
+    hint = f"Did you mean {quoted(close[0])}?" if close else f"It has {listed(map(quoted, names))}."
     raise InputError(f"The table has no column {quoted(text)}. {hint}")
 
 
@@ -145,12 +125,12 @@ def _from_frame(frame: pd.DataFrame, reading: Reading, name: str) -> Table:
     if frame.empty:
         raise InputError("The table is empty.")
     check_shape(*frame.shape)
-    names = _distinct_names([str(label) for label in frame.columns])
+    names = distinct_names([str(label) for label in frame.columns])
     columns = frame_columns(frame, names, _stated_kinds(names, reading), reading)
     return _assemble(columns, np.arange(1, len(frame) + 1), name, reading)
 
 
-def _distinct_names(written: Sequence[str]) -> list[str]:
+def distinct_names(written: Sequence[str]) -> list[str]:
     names: dict[str, None] = {}
     for position, text in enumerate(written, 1):
         name = tidy(text)[:200].strip() or f"column {position}"
@@ -175,10 +155,13 @@ def _assemble(
     # The values are hashed, not the bytes, so a file is the same after a change of line ends.
     digest = hashlib.sha256()
     for column in columns:
+        if column.unit.startswith("/"):  # saved fingerprints have scores such as 7 / 20 as labels
+            column = category_column(column.name, column.cells)
         digest.update(json.dumps([column.name, column.kind, column.labels]).encode())
         # NaN has many bit patterns, and zero has two.
         digest.update(np.where(column.present, column.values + 0.0, np.inf).astype("<f8").data)
     base = tidy(PureWindowsPath(name).name).encode(errors="replace").decode()[-255:]
     reference = TableReference(name=base, fingerprint=digest.hexdigest()[:16], reading=reading)
     notes += tuple(f"The column {quoted(c.name)} {c.note}." for c in columns if c.note)[:10]
+    columns = [with_gaps(c, reading.missing != "drop") if c.labels else c for c in columns]
     return Table(tuple(columns), lines, reference, notes)

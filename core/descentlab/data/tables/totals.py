@@ -1,5 +1,6 @@
-"""Rows that sum up other rows. A label only suggests one; the arithmetic must prove it."""
+"""Rows that sum up other rows. Only at the very foot is a label enough; elsewhere sums prove it."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,17 +11,22 @@ import pyarrow.compute as pc
 from descentlab.arrays import Array
 from descentlab.data.tables.column import Column
 
-_TOTAL = (
-    r"total|\bsum(?:me|ma|a)?\b|^(?:over)?all$|gesamt|ergebnis|totaal|razem|celkem|итог|всего"
-    r"|合计|合計|小計"
-)
+_SUMS, _MIDDLES = "totals?|totale|totaal|sum|summe|suma|gesamt", "average|mean|median"
+_SUMMARY = re.compile(rf"((grand|sub) ?)?({_SUMS}|{_MIDDLES})\W*", re.IGNORECASE)
+_TOTAL = rf"\b(?:{_SUMS}|summa)\b|total|^(?:over)?all$|gesamt|ergebnis|razem|celkem|итог|всего"
+_TOTAL += "|合计|合計|小計"
 _STATISTIC = (
-    r"^(?:average|avg|mean|median|count|n|min(?:imum)?|max(?:imum)?|sd"
+    rf"^(?:{_MIDDLES}|avg|count|n|min(?:imum)?|max(?:imum)?|sd"
     r"|st(?:andar)?d?\.? ?dev(?:iation)?|std|mittelwert|anzahl|moyenne|promedio)\W*$"
 )
 _FOOT_ROWS = 12
 _FEWEST_ADDED = 5  # for a sum at the top or the foot; fewer rows add up by chance
 _BEYOND = 1.5  # a proven sum is this many times its column's largest value
+
+
+def closes_table(label: str, column: pa.Array) -> bool:
+    """Whether a last row is a total by its first cell. "Average" is also a grade, which repeats."""
+    return bool(_SUMMARY.fullmatch(label)) and pc.equal(column, label).true_count == 1
 
 
 def find_totals(columns: Sequence[Column], texts: Sequence[pa.Array]) -> Array:
@@ -59,8 +65,7 @@ def _saying(texts: Sequence[pa.Array], pattern: str, rows: int) -> Array:
     """For each row, whether one of its cells matches."""
     cells = pa.concat_arrays([pa.array([], pa.string()), *texts])
     found = pc.match_substring_regex(cells, pattern, ignore_case=True)
-    said: Array = found.to_numpy(zero_copy_only=False).reshape(len(texts), rows).any(axis=0)
-    return said
+    return np.asarray(np.asarray(found).reshape(len(texts), rows).any(axis=0))
 
 
 def _subtotals(values: Array, named: Array) -> Array:

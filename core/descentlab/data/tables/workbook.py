@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from string import ascii_letters, digits
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
@@ -40,7 +41,7 @@ def read_workbook(data: bytes, wanted: str) -> Grid:
         # iter_rows starts at the sheet's first row, whether or not it is empty.
         rows = ([_as_text(cell) for cell in row] for row in sheet.iter_rows())
         lines: list[int] = []
-        return gather(_numbered(rows, lines), lines, notes=notes)
+        return replace(gather(_numbered(rows, lines), lines), notes=notes, sheet=sheet.name)
 
 
 def _numbered(rows: Iterator[list[str]], lines: list[int]) -> Iterator[list[str]]:
@@ -105,10 +106,9 @@ def _column_number(letters: bytes) -> int:
 
 def _named(book: CalamineWorkbook, wanted: str) -> CalamineSheet:
     names = book.sheet_names
-    if wanted in names:
-        return book.get_sheet_by_name(wanted, load_merged_cells=False)
-    if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
-        return book.get_sheet_by_index(int(wanted) - 1, load_merged_cells=False)
+    positions = {str(position): name for position, name in enumerate(names, 1)}
+    if name := wanted if wanted in names else positions.get(wanted):
+        return book.get_sheet_by_name(name, load_merged_cells=False)
     raise InputError(
         f"The workbook has no sheet {quoted(wanted)}; it has {', '.join(map(quoted, names))}."
     )

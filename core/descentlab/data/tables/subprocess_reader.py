@@ -6,17 +6,16 @@ Splitting a large file holds the GIL for seconds, and every other viewer's train
 import pickle
 import subprocess
 import sys
+from typing import Any
 
-from descentlab.data.tables.reference import Reading
 from descentlab.data.tables.table import Table, read_table
 from descentlab.errors import InputError
 
 
-def read_table_apart(data: bytes, reading: Reading, name: str) -> Table:
-    question = pickle.dumps((data, reading, name))
-    done = subprocess.run(
-        [sys.executable, "-P", "-m", __name__], input=question, stdout=subprocess.PIPE
-    )
+def read_in_subprocess(*arguments: Any) -> Table:
+    """Takes the arguments of `read_table`."""
+    command = [sys.executable, "-P", "-m", __name__]
+    done = subprocess.run(command, input=pickle.dumps(arguments), stdout=subprocess.PIPE)
     if done.returncode:
         raise InputError("The server could not read the table, perhaps for lack of memory.")
     answer: Table | InputError = pickle.loads(done.stdout)
