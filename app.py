@@ -15,9 +15,13 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 from streamlit import file_util, net_util
+from streamlit.runtime.state import query_params
 from threadpoolctl import threadpool_limits
+from uvicorn.protocols.http import h11_impl
 
+import descentlab.one_thread  # noqa: F401
 from descentlab.player import assets
+from descentlab.sharing import links
 
 PAGES = Path(__file__).with_name("pages")
 BASE = "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/"))])
@@ -27,6 +31,10 @@ BASE = "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/"
 net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
 # Starlette would move an upload of over 1 MB to a temporary file. Streamlit bounds its size.
 MultiPartParser.spool_max_size = 2**40
+# A link holds the whole state. uvicorn would refuse one over 16 kB that arrives in pieces, and
+# Streamlit would ignore one over 512 kB. Streamlit has a setting for neither.
+vars(h11_impl)["DEFAULT_MAX_INCOMPLETE_EVENT_SIZE"] = links.MAX_LENGTH + 2**16  # with the headers
+vars(query_params)["CLIENT_STATE_QUERY_STRING_MAX_LENGTH"] = links.MAX_LENGTH
 
 
 class PageName(StringConvertor):

@@ -5,7 +5,9 @@ from pathlib import Path
 import streamlit as st
 
 from descentlab.errors import InputError
-from descentlab.figures.stepping.stages import stage
+from descentlab.figures.stepping.stages import stage, stage_names
+from descentlab.sharing.script_lines import stage_lines
+from descentlab.sharing.scripts import write_script
 from ui import state, stepping
 from ui.source import show_python
 
@@ -43,7 +45,13 @@ with working:
             st.latex(equation.symbols)
             st.latex(equation.numbers)
     st.markdown(shown.note)
-    code = st.expander("The trainer's code for this stage", key="stage_code", on_change="rerun")
+    code = st.expander("The NumPy code for this stage", key="stage_code", on_change="rerun")
     if code.open:
         with code:
-            show_python(shown.source)
+            script = write_script(experiment, update.dataset, "numpy", abridged=True)
+            name = stage_names(experiment)[place.stage]
+            show_python(stage_lines(script, name, update.settings.optimizer))
+            st.caption(
+                "These lines are from the script on Take it home. It has a row for each example, "
+                "so its `x @ W + b` is the *W a* above, transposed."
+            )

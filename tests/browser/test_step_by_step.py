@@ -13,8 +13,8 @@ def test_next_walks_through_an_update_to_the_runs_next_weights(visit):
     page = visit("/step-by-step?hidden=2&optimizer=adam&dropout=0.1&l1=0.001&l2=0.01")
     go_to(page, 45)
     expect(page.get_by_text("epoch 2, batch 15 of 30")).to_be_visible()
-    page.get_by_text("The trainer's code").click()
-    expect(page.locator("pre.python")).to_contain_text("def _start_epoch")
+    page.get_by_text("The NumPy code").click()
+    expect(page.locator("pre.python")).to_contain_text("def batches")
     for words in ("goes through", "costs", "comes from the loss", "comes back", "Adam moves"):
         page.get_by_role("button", name="Next").click()
         expect(page.get_by_text(words)).to_be_visible()
@@ -24,7 +24,7 @@ def test_next_walks_through_an_update_to_the_runs_next_weights(visit):
     run.advance(45)
     last_line = page.locator(".katex annotation").last
     expect(last_line).to_contain_text(" & ".join(f"{w:.3f}" for w in run.weights[-1][-1]))
-    expect(page.locator("pre.python")).to_contain_text("Adam.step")
+    expect(page.locator("pre.python")).to_contain_text("m[...] = 0.9 * m")
     page.keyboard.press("ArrowRight")
     expect(page.get_by_text("epoch 2, batch 16 of 30")).to_be_visible()
 

@@ -56,7 +56,6 @@ def test_a_diverged_run_is_a_result(capsys):
         (["train", "--speed", "3"], "--speed"),
         (["train", "--target", "y"], "--data"),
         (["--port", "99999"], "cannot listen on port 99999"),
-        (["train", "--hidden", "8", "8"], "--hidden 8,8"),
         (["dance"], "dance"),
     ],
 )

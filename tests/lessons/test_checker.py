@@ -122,6 +122,13 @@ def test_an_attempt_takes_only_what_is_free(make_lesson):
     assert (len(experiment.true_weights), experiment.l2) == (5, 0)
 
 
+def test_a_result_for_another_lesson_is_refused_even_if_it_would_meet_the_goal(make_lesson):
+    goal = {"measure": "updates", "at_least": 1}
+    lesson, other = make_lesson(goal=goal), make_lesson(title="Rings", goal=goal)
+    assert check_result(lesson, handed_in(lesson))["status"] == "met"
+    assert check_result(lesson, handed_in(other))["status"] == "refused"
+
+
 def test_a_result_for_another_lesson_says_which(make_lesson):
     other = make_lesson(title="Rings", experiment={"dataset": "circles"})
     assert "made for the lesson 'Rings'" in check_result(make_lesson(), handed_in(other))["reason"]

@@ -1,5 +1,6 @@
 import base64
 import tomllib
+import tracemalloc
 import zlib
 
 import pytest
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 from descentlab.data.catalogue import DATASETS
 from descentlab.errors import InputError
 from descentlab.lessons.catalogue import BUILT_IN, FOLDER_VARIABLE, load_catalogue
-from descentlab.lessons.files import pack, read_lesson, unpack, write_lesson
+from descentlab.lessons.files import pack, read_lesson, squeeze, unpack, write_lesson
 
 LESSON = """\
 format = "descentlab-lesson"
@@ -123,12 +124,44 @@ def test_a_link_cannot_unpack_to_more_than_a_lesson_may_be():
         unpack(base64.urlsafe_b64encode(zlib.compress(b" " * 5_000_000)).decode())
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "a." * 49_000 + "a = 1",
+        "[" + "a . " * 24_000 + "a]",
+        "[[" + "'a'." * 24_000 + "a]]",
+        'x = {y = "#", ' + '"=".' * 24_000 + "a = 1}",
+        'x = """\\""""\n' + "a." * 49_000 + "a = 1",
+        "x = " + "[" * 40_000 + "]" * 40_000,
+        "x = " + "{a.a.a.a.a.a.a.a.a.a = " * 200 + "1" + "}" * 200,
+    ],
+    ids=range(7),
+)
+def test_a_deeply_nested_lesson_is_refused_in_little_memory_as_a_file_and_as_a_link(line):
+    tracemalloc.start()
+    try:
+        for read, source in ((read_lesson, line.encode()), (unpack, squeeze(line))):
+            with pytest.raises(InputError, match="more than 20 deep"):
+                read(source)
+        assert tracemalloc.get_traced_memory()[1] < 20e6
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("quote", ['"', "'", '"""', "'''"])
+def test_dots_in_words_and_comments_are_no_keys(quote):
+    title = "a." * 100
+    text = LESSON.replace('"Größe"', f"{quote}{title}{quote}  # {title}")
+    assert read_lesson(text.encode()).title == title
+
+
 @QUICK
 @given(st.data())
 def test_any_value_in_any_field_is_a_lesson_or_one_line(data):
     lines = LESSON.splitlines()
     place = data.draw(st.sampled_from([n for n, line in enumerate(lines) if " = " in line]))
     odd = ["nan", "[]", "[[1]]", "{a=1}", "1979-05-27", "true", '""', "-1", "9" * 5000]
+    odd.append("0x" + "f" * 5000)
     lines[place] = f"{lines[place].split(' = ')[0]} = {data.draw(st.sampled_from(odd))}"
     try:
         assert read_lesson("\n".join(lines).encode()).title == "Größe"

@@ -50,3 +50,13 @@ def test_what_a_newer_release_saved_is_refused_as_such():
 
 def test_what_course_pages_add_to_a_link_is_ignored():
     assert opened("/?dataset=xor&utm_source=course") == opened("/?dataset=xor")
+
+
+@pytest.mark.parametrize("depth", [30, 900, 100_000])
+@pytest.mark.parametrize("name", ["dataset", "hidden", "added", "changes", "table"])
+def test_deep_nesting_is_refused_in_a_file_and_in_a_link(name, depth):
+    nested = "[" * depth + "]" * depth
+    with pytest.raises(InputError, match="more than 20 deep"):
+        read_experiment(f'{{"{name}": {nested}}}'.encode())
+    with pytest.raises(InputError, match=f"^{name} must be"):
+        from_query({name: nested})

@@ -1,8 +1,8 @@
 """`descentlab check`"""
 
 import argparse
-import os
-import sys
+import re
+from contextlib import suppress
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from descentlab.cli import lessons
 from descentlab.cli.experiment_flags import read_file
+from descentlab.cli.output import add_output_flag, same_file, writing
 from descentlab.errors import InputError
 from descentlab.experiment.settings import shown
 from descentlab.lessons.catalogue import load_lesson
@@ -23,9 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "results", type=Path, nargs="+", metavar="RESULT", help="result files, or folders of them"
     )
-    parser.add_argument(
-        "-o", "--output", type=Path, metavar="FILE.csv", help="default: standard output"
-    )
+    add_output_flag(parser, "FILE.csv")
     lessons.add_arguments(parser)
 
 
@@ -34,20 +33,23 @@ def run(options: argparse.Namespace) -> None:
     if output and output.suffix.lower() != ".csv":  # or a slip could overwrite someone's homework
         raise InputError(f"--output must end in .csv (got {output})")
     paths = dict.fromkeys(path for given in options.results for path in _files(given))
-    own = {os.path.realpath(path) for path in (output, options.lesson) if path}
-    files = [path for path in paths if os.path.realpath(path) not in own]
-    progress = tqdm(files, unit=" results", delay=1, disable=None, leave=False)
-    with threadpool_limits(1):  # as in the app, so that both give the same digits
-        rows = (_row(lesson, path) for path in progress)
-        if not output:
-            write_rows(lesson, list(rows), sys.stdout)
-            return
-        try:
-            # The byte order mark is how Excel knows that names are in UTF-8.
-            with output.open("w", encoding="utf-8-sig", newline="") as file:
-                write_rows(lesson, rows, file)
-        except OSError as error:
-            raise InputError(f"cannot write {output}: {error.strerror}") from None
+    named = [Path(options.lesson), *options.results]
+    # Marks that an earlier check left in a folder may be replaced, and nothing else in it.
+    inputs = [*named, *(path for path in paths if not _is_marks(path))]
+    own = [path for path in (output, named[0]) if path]
+    files = [path for path in paths if not any(same_file(path, other) for other in own)]
+    # The byte order mark is how Excel knows that names are in UTF-8.
+    with writing(output, inputs, "utf-8-sig") as file, threadpool_limits(1):
+        progress = tqdm(files, unit=" results", delay=1, disable=None, leave=False)
+        write_rows(lesson, (_row(lesson, path) for path in progress), file)
+
+
+def _is_marks(path: Path) -> bool:
+    """Whether it starts as `check` writes it, or as a spreadsheet saves that again."""
+    with suppress(InputError):
+        if path.suffix.lower() == ".csv":
+            return bool(re.match(rb"\W*file\W+student\W+status\W", read_file(path)))
+    return False
 
 
 def _lesson(options: argparse.Namespace) -> Lesson:

@@ -80,8 +80,6 @@ def experiment_from(options: argparse.Namespace) -> "tuple[Experiment, Table | N
 
 
 def _saved_fields(path: Path) -> dict[str, Any]:
-    if path.name.isdecimal() and not path.exists():
-        raise InputError(f"{path} belongs to no flag: write a list with commas, as in --hidden 8,8")
     data = read_file(path)
     try:
         return experiment_fields(data)

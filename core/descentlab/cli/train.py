@@ -11,6 +11,7 @@ from tqdm import tqdm
 
 from descentlab.analysis.report import report
 from descentlab.cli.experiment_flags import add_experiment_flags, experiment_from
+from descentlab.cli.output import add_output_flag, writing
 from descentlab.experiment.datasets import make_dataset
 from descentlab.experiment.presets import matching_preset
 from descentlab.training.run import TrainingRun
@@ -18,10 +19,16 @@ from descentlab.training.run import TrainingRun
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the whole result as JSON")
+    add_output_flag(parser)
     add_experiment_flags(parser)
 
 
 def run(options: argparse.Namespace) -> None:
+    with writing(options.output, [options.file, options.data]) as file:
+        print(_result(options), file=file)
+
+
+def _result(options: argparse.Namespace) -> str:
     experiment, table = experiment_from(options)
     with threadpool_limits(1):  # as in the app, so that both give the same digits
         training = TrainingRun(experiment, make_dataset(experiment, table))
@@ -32,7 +39,7 @@ def run(options: argparse.Namespace) -> None:
 
         notes = (*table.notes, *gap_notes(training.dataset))
         sys.stderr.writelines(f"note: {note}\n" for note in notes)
-    print(json.dumps(result, allow_nan=False) if options.json else _summary(training, result))
+    return json.dumps(result, allow_nan=False) if options.json else _summary(training, result)
 
 
 def _finish(training: TrainingRun) -> None:

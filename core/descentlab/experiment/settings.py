@@ -10,6 +10,7 @@ from typing import Any
 
 from pydantic import BeforeValidator
 
+MAX_DEPTH = 20  # the deepest that the product writes, a rival's weight set by hand, is 8
 _MINUS = str.maketrans("−–", "--")  # as word processors and textbooks write it
 _BETWEEN_LAYERS = re.compile(r"(?<=\d)(?:-| - | ?[x×] ?)(?=\d)", re.IGNORECASE)
 
@@ -93,11 +94,25 @@ def split_layers(value: Any) -> Any:
     return () if alone and str(items[0]).lower() in ("0", "none") else items
 
 
+def too_deep(structure: Any) -> bool:
+    """Whether lists and objects are nested so far that code which recurses into them may fail."""
+    level = [structure]
+    for _ in range(MAX_DEPTH):
+        nests = (item for item in level if isinstance(item, dict | list))
+        parts = (nest.values() if isinstance(nest, dict) else nest for nest in nests)
+        if not (level := [item for part in parts for item in part]):
+            return False
+    return True
+
+
 def _from_json(value: Any) -> Any:
     try:
-        return json.loads(value) if isinstance(value, str) else value
+        structure = json.loads(value) if isinstance(value, str) else value
     except RecursionError as error:
         raise ValueError from error
+    if isinstance(value, str) and too_deep(structure):
+        raise ValueError
+    return structure
 
 
 Names = BeforeValidator(split_names)  # "x1,x2" -> ("x1", "x2")
@@ -123,5 +138,8 @@ def as_text(value: Any) -> str:
 
 def shown(value: Any) -> str:
     """A user's value inside a one-line message."""
-    text = repr(value) if isinstance(value, str) else " ".join(str(value).split())
+    try:
+        text = repr(value) if isinstance(value, str) else " ".join(str(value).split())
+    except ValueError:  # Python does not write out a number of thousands of digits
+        text = "a number too long to show"
     return text if len(text) <= 60 else text[:59] + "…"

@@ -34,14 +34,15 @@ def check_result(lesson: Lesson, data: bytes) -> Row:
     try:
         signature = read_signature(data)
         row |= {"student": signature.student, "lesson": signature.lesson}
+        if signature.lesson not in ("", lesson.title):
+            reason = f"made for the lesson {shown(signature.lesson)}, not {shown(lesson.title)}"
+            return row | {"status": "refused", "reason": reason}
         experiment = read_result(data).experiment
         row["status"] = "refused"
         check_rules(lesson, experiment)
         assessment = replay(lesson.goal, experiment)
     except InputError as error:
-        other = row.get("lesson") not in (None, "", lesson.title)
-        made_for = f"made for the lesson {shown(row['lesson'])}: " if other else ""
-        return row | {"reason": f"{made_for}{error}"}
+        return row | {"reason": str(error)}
     verdict = assessment.lenient
     if lesson.question and signature.prediction:
         row["prediction"] = "right" if signature.prediction == lesson.question.answer else "wrong"

@@ -1,17 +1,29 @@
 """A lesson as a TOML file, and as that same text packed into a link."""
 
 import base64
+import re
 import tomllib
 import zlib
+from typing import Any
 
 import tomli_w
 
 from descentlab.errors import InputError
+from descentlab.experiment.settings import MAX_DEPTH, too_deep
 from descentlab.lessons.lesson import Lesson
-from descentlab.sharing.files import VERSIONS, check_format
+from descentlab.sharing.files import TOO_DEEP, VERSIONS, check_format
 from descentlab.validation import validated
 
 MAX_LESSON_BYTES = 100_000
+# TOML's four kinds of string, and a comment. One that is never closed matches too, in one pass.
+_WORDS = re.compile(
+    r'"""(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)'
+    r"|'''.*?(?:'{3,5}|\Z)"
+    r'|"(?:\\.|[^"\\\n])*"?'
+    r"|'[^'\n]*'?"
+    r"|#[^\n]*",
+    re.DOTALL,
+)
 
 
 def write_lesson(lesson: Lesson) -> str:
@@ -25,14 +37,27 @@ def write_lesson(lesson: Lesson) -> str:
 def read_lesson(data: bytes) -> Lesson:
     _check_size(data)
     try:
-        document = tomllib.loads(data.decode("utf-8-sig"))
+        document = _read_toml(data.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise InputError("the file is not UTF-8 text: save it again as UTF-8") from None
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"the file is not valid TOML: {str(error)[:200]}") from None
     check_format(document, "lesson")
     del document["format"], document["version"]
     return validated(Lesson, document)
+
+
+def _read_toml(text: str) -> dict[str, Any]:
+    # tomllib's memory grows with the square of the parts in a dotted key, so count them first.
+    if any(key.count(".") > MAX_DEPTH for key in re.split(r"[=,\n]", _WORDS.sub("", text))):
+        raise InputError(TOO_DEEP)
+    try:
+        document = tomllib.loads(text)
+    except ValueError as error:
+        raise InputError(f"the file is not valid TOML: {str(error)[:200]}") from None
+    except RecursionError:
+        raise InputError(TOO_DEEP) from None
+    if too_deep(document):
+        raise InputError(TOO_DEEP)
+    return document
 
 
 def pack(lesson: Lesson) -> str:

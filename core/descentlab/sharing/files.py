@@ -5,10 +5,11 @@ from typing import Any
 
 from descentlab.errors import InputError
 from descentlab.experiment.experiment import Experiment, parse
-from descentlab.experiment.settings import shown
+from descentlab.experiment.settings import MAX_DEPTH, shown, too_deep
 
 MAX_BYTES = 1_000_000
 VERSIONS = {"experiment": 1, "lesson": 1, "result": 1}
+TOO_DEEP = f"the file nests its keys or lists more than {MAX_DEPTH} deep"
 
 
 def write_document(kind: str, **content: Any) -> str:
@@ -26,8 +27,12 @@ def read_json(data: bytes) -> dict[str, Any]:
         raise InputError(f"the file is not valid JSON at {where}: {error.msg}") from None
     except UnicodeDecodeError:
         raise InputError("the file is not JSON in UTF-8; save it again as UTF-8") from None
-    except (ValueError, RecursionError):
+    except ValueError:
         raise InputError("the file is not JSON text") from None
+    except RecursionError:
+        raise InputError(TOO_DEEP) from None
+    if too_deep(document):
+        raise InputError(TOO_DEEP)
     if not isinstance(document, dict):
         raise InputError("the file must hold one JSON object")
     return document

@@ -6,9 +6,12 @@ from typing import Literal
 from descentlab.errors import InputError
 from descentlab.experiment.experiment import Experiment, parse
 from descentlab.experiment.presets import preset
-from descentlab.experiment.settings import as_text, shown
+from descentlab.experiment.settings import as_text, plain_minus, shown
 
 VERSION = "1"
+# The longest address that Chromium opens. Eight pins with every point edited, or a lesson, stay
+# under 150 kB, but thousands of columns or of weights set by hand can take all of this.
+MAX_LENGTH = 2 * 1024 * 1024
 MAX_SPEED = 100_000
 # Empty unless someone fills them, in this release and every later one.
 _OMITTED_WHEN_EMPTY = ("added", "removed", "features", "changes", "table")
@@ -42,8 +45,8 @@ def read_speed(text: str) -> float | Literal["max"]:
     if text.strip().lower() == "max":
         return "max"
     try:
-        if 0.0001 <= float(text) <= MAX_SPEED:
-            return float(text)
+        if 0.0001 <= (speed := float(plain_minus(text))) <= MAX_SPEED:
+            return speed
     except ValueError:
         pass
     raise InputError(

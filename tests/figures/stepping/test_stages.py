@@ -92,7 +92,6 @@ def test_the_passes_of_a_small_network_can_be_worked_by_hand():
 def test_any_shape_gives_a_figure_and_a_short_finite_excerpt(fields):
     for shown in stages(Run(Experiment(**fields, learning_rate=1e-9)), 1)[1].values():
         assert go.Figure(shown.figure).data
-        assert "def " in shown.source
         for equation in shown.equations:
             assert len(equation.numbers) < 800
             assert not re.search("nan|inf", equation.numbers + shown.note)
@@ -114,12 +113,6 @@ def test_a_tables_names_reach_the_picture_as_text_and_nothing_else():
         shown["Minibatch"].figure["layout"]["xaxis"]["title"]["text"].startswith("&lt;b&gt;&#36;")
     )
     assert not any("<b>" in str(each) or "<i>" in str(each) for each in shown.values())
-
-
-def test_the_source_is_the_running_code():
-    _, shown = stages(Run(Experiment(optimizer="nesterov", activation="gelu")))
-    assert "Nesterov.step" in shown["Update"].source
-    assert "def gelu_slope(" in shown["Gradient 1"].source
 
 
 def test_moving_crosses_updates_and_stops_at_the_ends():

@@ -1,11 +1,8 @@
 """The stages of an update, in order, and what each one shows."""
 
-import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from textwrap import dedent
-from typing import Any
 
 import numpy as np
 
@@ -14,10 +11,6 @@ from descentlab.experiment.experiment import Experiment
 from descentlab.figures.stepping import equations, optimizer_equations, pictures
 from descentlab.figures.stepping.equations import Equation
 from descentlab.figures.theme import Figure
-from descentlab.model.backprop import Pass
-from descentlab.model.penalties import shrink
-from descentlab.training.batches import Batches
-from descentlab.training.trainer import Trainer
 
 
 @dataclass(frozen=True)
@@ -28,16 +21,7 @@ class Stage:
     figure: Figure
     caption: str
     equations: list[Equation]
-    functions: list[Callable[..., Any]]  # the trainer's own, that do this stage
     note: str = ""
-
-    @property
-    def source(self) -> str:
-        written = filter(inspect.isfunction, self.functions)  # NumPy's own have no Python source
-        return "\n\n".join(
-            f"# {f.__module__}.{f.__qualname__}\n{dedent(inspect.getsource(f))}"
-            for f in dict.fromkeys(written)
-        )
 
 
 def stage_names(experiment: Experiment) -> list[str]:
@@ -80,7 +64,6 @@ def _minibatch(update: Update) -> Stage:
         pictures.minibatch(update),
         f"{batch}, over {others}." if update.batches > 1 else f"{batch}.",
         equations.minibatch(update),
-        [Trainer._start_epoch, Batches.fill],
     )
 
 
@@ -94,7 +77,6 @@ def _forward(update: Update) -> Stage:
         pictures.network(update, dict(enumerate(weights)), dict(enumerate(values))),
         "Lines are the weights; circles hold the first row's values." + _cut(update),
         equations.forward(update),
-        [Pass.forward, *(activation.apply for activation in update.network.activations)],
     )
 
 
@@ -105,19 +87,16 @@ def _loss(update: Update) -> Stage:
         "Each row's loss"
         + (", in the colour of its class." if update.dataset.class_names else "."),
         equations.loss(update),
-        [type(update.loss).value],
     )
 
 
 def _gradient(update: Update, index: int) -> Stage:
     layer, check = update.layers[index], update.checks[index]
     whole = update.network.layers(update.gradient)[index]
-    own: Callable[..., Any]
     if layer.slope is None:
-        origin, own = "comes from the loss", type(update.loss).delta
+        origin = "comes from the loss"
     else:
         origin = f"comes back from layer {index + 2}, through its weights but not its biases"
-        own = update.network.activations[index].slope
     count = len(check.positions)
     which = f"all {count} entries of *G*"
     if count < whole.size:
@@ -134,7 +113,6 @@ def _gradient(update: Update, index: int) -> Stage:
         pictures.network(update, {index: whole}, {index + 1: layer.delta[:, 0]}),
         "Lines are the gradient; circles hold the first row's δ." + _cut(update),
         equations.gradient(update, index),
-        [Pass.backward, own],
         f"{verdict} The last line checks the steepest, *g*"
         + (", with *J* = *L* + the L2 penalty." if update.settings.l2 else "."),
     )
@@ -151,7 +129,6 @@ def _step(update: Update) -> Stage:
         pictures.network(update, dict(enumerate(moves)), {}),
         "Lines are the change in each weight." + _cut(update),
         optimizer_equations.step(update),
-        [Trainer.update, optimizer.step, optimizer.gain, *([shrink] if settings.l1 else [])],
         f"On the right are the run's weights after update {update.number:,}"
         + (", with an edit made by hand." if edited else ".")
         + (" *k* is how far the optimiser stretches a steady gradient." if scaled_pull else ""),
