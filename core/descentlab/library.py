@@ -106,9 +106,12 @@ class Run(TrainingRun):
         of `experiment.features`. A class comes as it was given: as its name from a file, as a value
         of `y` from arrays or a DataFrame, and otherwise as its position in `dataset.class_names`.
         """
-        outputs = self.outputs(self._inputs(rows))
-        if self.dataset.class_names:
-            return np.asarray(self._classes[outputs.argmax(axis=1)])
+        inputs = self._inputs(rows)
+        if self.dataset.class_names:  # in pieces: the probabilities are rows × classes
+            pieces = np.array_split(inputs, 1 + len(inputs) * self.dataset.outputs // 500_000)
+            likeliest = np.concatenate([self.outputs(piece).argmax(axis=1) for piece in pieces])
+            return np.asarray(self._classes[likeliest])
+        outputs = self.outputs(inputs)
         if self.table and (target := self.table.column(self.dataset.target_name)).kind == "date":
             from descentlab.analysis.predictions import as_dates
 

@@ -1,16 +1,17 @@
 import pytest
 
 from descentlab import Experiment
+from descentlab.experiment.datasets import make_dataset
 from descentlab.figures.stepping.stages import stage_names
 from descentlab.sharing.script_lines import stage_lines
-from descentlab.sharing.scripts import script
+from descentlab.sharing.scripts import write_script
 
 SWITCH = [{"step": 2, "settings": {"optimizer": "adam", "schedule": "cosine"}}]
 
 
 def by_stage(in_force=None, **fields):
     experiment = Experiment(epochs=2, **fields)
-    source = script(experiment, "numpy")
+    source = write_script(experiment, make_dataset(experiment), "numpy", abridged=True)
     optimizer = in_force or experiment.optimizer
     return source, {name: stage_lines(source, name, optimizer) for name in stage_names(experiment)}
 

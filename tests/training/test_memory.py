@@ -23,11 +23,12 @@ def test_training_and_measuring_take_far_less_than_rows_times_classes():
         run = Run(prepared.experiment, prepared.table)
         run.finish()
         loss = run.metrics["train_loss"]
+        assert len(run.predict(np.zeros((rows, 2)))) == rows
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
     assert loss == pytest.approx(np.log(classes), rel=0.01)  # the classes are pure noise
-    assert peak < 8 * rows * classes / 3
+    assert peak < 8 * rows * classes / 2
 
 
 @pytest.mark.parametrize("classes", [2, 7])

@@ -147,7 +147,10 @@ class Dataset:
     def _single_x(self) -> Array:
         largest = max(self.x.max(), -self.x.min(), np.abs(self.y).max())
         if largest > float(np.finfo(np.float32).max):
-            raise InputError(f"precision must be float64 for data as large as {largest:.3g}")
+            rule = f"must be float64 for data as large as {largest:.3g}"
+            raise InputError(
+                f"precision {rule}", on_screen=f"Precision {rule}", setting="precision"
+            )
         return self.x.astype(np.float32)
 
     @cached_property

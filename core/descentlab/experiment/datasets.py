@@ -52,7 +52,7 @@ def make_dataset(experiment: Experiment, table: "Table | None" = None) -> Datase
         inputs = np.vstack([inputs, added[:, :-1]])
         targets = np.append(targets, added[:, -1].astype(targets.dtype))
         if not train_rows:
-            raise InputError("removed must leave at least one training row")
+            raise e.refusal(lambda say: f"{say('removed')} must leave at least one training row")
 
     names, truth, image_side = rows.input_names, rows.truth, e.entry.image_side
     offer = features_for(inputs.shape[1]) if e.entry.numbered_inputs else {}
@@ -81,7 +81,9 @@ def make_dataset(experiment: Experiment, table: "Table | None" = None) -> Datase
 def _column(name: str, names: tuple[str, ...]) -> int:
     positions = {str(column + 1): column for column in range(len(names))}
     if name not in names and name not in positions:
-        raise InputError(f"features must be among {', '.join(names)} (got {shown(name)})")
+        raise Experiment.refusal(
+            lambda say: f"{say('features')} must be among {', '.join(names)} (got {shown(name)})"
+        )
     return names.index(name) if name in names else positions[name]
 
 

@@ -16,7 +16,11 @@ def check_budget(experiment: Experiment, budget: int | None) -> None:
     trainer = Trainer(experiment, dataset)
     plan = trainer.plan
     if budget is not None and plan.epochs > budget:
-        raise InputError(f"epochs must be within the budget of {budget:,} (got {plan.epochs:,})")
+        raise Experiment.refusal(
+            lambda say: (
+                f"{say('epochs')} must be within the budget of {budget:,} (got {plan.epochs:,})"
+            )
+        )
     if plan.steps > MAX_UPDATES:
         raise InputError(
             f"a lesson's run may make {MAX_UPDATES:,} updates (got {plan.steps:,}): "

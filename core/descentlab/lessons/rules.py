@@ -36,7 +36,7 @@ def check_rules(lesson: Lesson, experiment: Experiment) -> None:
     _compare(attempt(lesson, experiment.to_fields()), experiment, list(SETTINGS))
     for name in CHANGEABLE:
         if name not in free and _course(experiment, name) != _course(start, name):
-            raise InputError(f"{name} is locked, and was changed during the run")
+            raise _locked(name, ", and was changed during the run")
     if "weights" not in lesson.controls and _edits(experiment) != _edits(start):
         raise InputError("weights may not be set by hand in this lesson")
     check_budget(experiment, lesson.budget)
@@ -49,7 +49,11 @@ def _compare(wanted: Experiment, got: Experiment, names: list[str]) -> None:
             continue
         if name in ("added", "removed"):
             raise InputError("points may not be added or removed in this lesson")
-        raise InputError(f"{name} is locked at {_said(value)} (got {_said(found)})")
+        raise _locked(name, f" at {_said(value)} (got {_said(found)})")
+
+
+def _locked(name: str, rest: str) -> InputError:
+    return Experiment.refusal(lambda say: f"{say(name)} is locked{rest}")
 
 
 def _said(value: Any) -> str:

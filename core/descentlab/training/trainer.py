@@ -48,9 +48,11 @@ def check_batch_fits(experiment: Experiment, dataset: Dataset, most: int = MOST_
     units = sum(experiment.hidden) + dataset.outputs
     batch = max(stretch.batch for stretch in Plan(experiment, dataset.train_rows).stretches)
     if batch * units > most:
-        raise InputError(
-            f"batch_size must be at most {most // units:,} for a model with {units:,} units, "
-            f"or it takes too much memory (got {batch:,} rows)"
+        raise experiment.refusal(
+            lambda say: (
+                f"{say('batch_size')} must be at most {most // units:,} for a model with {units:,} "
+                f"units, or it takes too much memory (got {batch:,} rows)"
+            )
         )
 
 
