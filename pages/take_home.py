@@ -5,9 +5,10 @@ from functools import partial
 import streamlit as st
 
 from descentlab.errors import InputError
-from descentlab.sharing.scripts import STYLES, sections, write_notebook, write_script
+from descentlab.sharing.scripts import STYLES, sections, write_script
 from ui import saved_files, state
 from ui.source import show_python
+from ui.take_home import Scripts
 
 WHOLE = "Whole script"
 
@@ -20,36 +21,52 @@ with toolbar:
 state.ask_for_table(experiment)
 try:
     dataset = state.dataset(experiment)
-    previews = {name: write_script(experiment, dataset, name, abridged=True) for name in STYLES}
+    parts = list(sections(write_script(experiment, dataset, "numpy", abridged=True)))[2:]
 except InputError as error:
     state.refuse_link(error)
 with toolbar:
     saved_files.result_buttons(experiment, dataset)
 
+if experiment.dataset == "table":
+    st.warning(
+        "Each **Script** and **Notebook** carries the rows and columns of your table that the "
+        "model uses, and **Replay** carries rows too. Whoever gets the file can read them. "
+        "**Save** and **Weights** hold column names, and Weights also labels and averages.",
+        icon=":material/visibility:",
+    )
+scripts, expectation = Scripts.of(experiment, dataset), st.empty()
+
 chooser = st.container(horizontal=True, vertical_alignment="center")
 part = chooser.segmented_control(
     "Part to compare",
-    [WHOLE, *list(sections(previews["numpy"]))[2:]],
+    [WHOLE, *parts],
     default=WHOLE,
     required=True,
     label_visibility="collapsed",
     wrap=True,
 )
-chooser.caption(
-    "Each script trains as the app does. Long lines of data are cut here, not in downloads.",
-    width="content",
-)
+chooser.caption("Long lines of data are cut here, not in downloads.", width="content")
 columns = st.container(key="scripts").columns(len(STYLES), gap="xsmall")
+listings = {}
 for column, (name, style) in zip(columns, STYLES.items(), strict=True):
     with column:
         st.markdown(f"**{style.label}.** {style.about}")
         with st.container(horizontal=True):
             file = f"{experiment.dataset}_{name}"
-            for label, write, ending in (
-                ("Script", write_script, "py"),
-                ("Notebook", write_notebook, "ipynb"),
-            ):
-                saved_files.download(
-                    label, partial(write, experiment, dataset, name), f"{file}.{ending}"
-                )
-        show_python(sections(previews[name]).get(part, previews[name]))
+            saved_files.download("Script", partial(scripts.script, name), f"{file}.py")
+            saved_files.download("Notebook", partial(scripts.notebook, name), f"{file}.ipynb")
+        listings[name] = st.empty()
+
+
+def show_listings() -> None:
+    for name, listing in listings.items():
+        source = write_script(experiment, dataset, name, scripts.known, abridged=True)
+        with listing:
+            show_python(sections(source).get(part, source))
+
+
+if scripts.known is None:
+    show_listings()  # there is something to read while the run is tried
+expected = scripts.expected(lambda done: expectation.progress(done, "Finding the loss to expect"))
+(expectation.warning if expected.rounding_decides else expectation.info)(expected.sentence)
+show_listings()

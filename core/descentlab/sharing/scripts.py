@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from descentlab.analysis.rounding import Expectation, expectation
 from descentlab.data.dataset import Dataset
 from descentlab.errors import InputError
 from descentlab.experiment.datasets import make_dataset
@@ -21,6 +22,7 @@ from descentlab.model.optimizers import OPTIMIZERS
 from descentlab.sharing.script_rows import ScriptRows
 from descentlab.training.divergence import divergence_limit
 from descentlab.training.trainer import DROPOUT_STREAM, ORDER_STREAM, Trainer
+from descentlab.training.work import complete
 
 if TYPE_CHECKING:
     from descentlab.data.tables.table import Table
@@ -48,24 +50,40 @@ _TEMPLATES.filters["literal"] = repr
 
 
 def script(experiment: Experiment, style: str, table: "Table | None" = None) -> str:
-    """Python that trains as the app does. Its last line of output ends with the training loss."""
-    return write_script(experiment, make_dataset(experiment, table), style)
+    """Python that trains as the app does. Its last line of output ends with the training loss.
+
+    The run is tried first, so that the script can state the loss to expect.
+    """
+    _check_style(style)
+    dataset = make_dataset(experiment, table)
+    return write_script(experiment, dataset, style, complete(expectation(experiment, dataset)))
 
 
 def notebook(experiment: Experiment, style: str, table: "Table | None" = None) -> str:
     """The same script as the text of an .ipynb file."""
-    return write_notebook(experiment, make_dataset(experiment, table), style)
+    return as_notebook(script(experiment, style, table))
 
 
 def write_script(
-    experiment: Experiment, dataset: Dataset, style: str, abridged: bool = False
+    experiment: Experiment,
+    dataset: Dataset,
+    style: str,
+    expected: Expectation | None = None,
+    abridged: bool = False,
 ) -> str:
-    """`abridged` cuts the long lines of data, for reading on a page."""
+    """Nothing is trained. `abridged` cuts the long lines of data, for reading on a page."""
+    _check_style(style)
+    return _TEMPLATES.get_template(f"{style}.py.jinja").render(
+        _facts(experiment, dataset),
+        style=style,
+        expected=expected,
+        rows=ScriptRows(experiment, dataset, abridged),
+    )
+
+
+def _check_style(style: str) -> None:
     if style not in STYLES:
         raise InputError(f"style must be one of {', '.join(STYLES)} (got {shown(style)})")
-    return _TEMPLATES.get_template(f"{style}.py.jinja").render(
-        _facts(experiment, dataset), style=style, rows=ScriptRows(experiment, dataset, abridged)
-    )
 
 
 def sections(source: str) -> dict[str, str]:
@@ -74,9 +92,9 @@ def sections(source: str) -> dict[str, str]:
     return {title: code.strip() for title, code in zip(parts[::2], parts[1::2], strict=True)}
 
 
-def write_notebook(experiment: Experiment, dataset: Dataset, style: str) -> str:
+def as_notebook(source: str) -> str:
     cells: list[dict[str, Any]] = []
-    for title, code in sections(write_script(experiment, dataset, style)).items():
+    for title, code in sections(source).items():
         cells.append({"cell_type": "markdown", "source": f"## {title}"})
         cells.append({"cell_type": "code", "source": code, "execution_count": None, "outputs": []})
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
