@@ -22,6 +22,10 @@ def test_every_download_is_of_the_experiment_on_screen(visit, capsys, tmp_path):
     run.finish()
     loss = pytest.approx(run.metrics["train_loss"], abs=1e-9)
 
+    expect(
+        page.get_by_text(f"loss of {run.metrics['train_loss']:.6g}, as in").first
+    ).to_be_visible()
+    assert "Expect a final training loss" in download(page, "Script").path().read_text()
     with np.errstate():
         exec(download(page, "Script").path().read_text(), {})
     assert float(capsys.readouterr().out.split()[-1]) == loss

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from descentlab import Experiment, Run
 from descentlab.experiment import editing
@@ -64,3 +65,27 @@ def test_a_setting_changed_before_the_first_update_can_be_changed_again():
     edited = editing.adjust(Experiment(changes=[change]), optimizer="adam")
     assert editing.latest(edited).optimizer == "adam"
     assert edited.changes[0].weights == ((0, 0, 0, 2.0),)
+
+
+def test_a_rate_chosen_for_one_optimiser_does_not_reach_another_datasets():
+    chosen = Experiment(learning_rate=3)
+    assert editing.adjust(chosen, dataset="spiral") == Experiment(dataset="spiral")
+    assert editing.adjust(chosen, dataset="xor").learning_rate == 3
+    for_adam = Experiment(dataset="spiral", learning_rate=0.001)
+    assert editing.adjust(for_adam, dataset="moons") == Experiment()
+    both = Experiment(optimizer="momentum", learning_rate=0.2)
+    moved = editing.adjust(both, dataset="spiral")
+    assert (moved.optimizer, moved.learning_rate) == ("momentum", 0.2)
+
+
+@pytest.mark.parametrize("step", [0, 50, 124])
+def test_weights_set_by_hand_stay_when_a_point_is_added_or_removed(step):
+    start = editing.add_point(Experiment(epochs=4), (9, 9, 1))  # 31 updates an epoch, not 30
+    edited = editing.continue_from(start, 301, step, (0, 1, 2, 3.0))
+    added = editing.add_point(edited, (0.5, 0.5, 0))
+    removed = editing.remove_point(edited, Run(edited).dataset, (9, 9), (0.1, 0.1))
+    assert (len(added.added), len(removed.added)) == (2, 0)
+    for experiment, at in ((added, step), (removed, min(step, 120))):
+        run = Run(experiment)
+        run.advance(at)
+        assert run.weights[0][1, 2] == 3.0

@@ -101,3 +101,11 @@ def test_no_row_is_held_out_of_a_tiny_table_unless_that_is_asked_for():
     run.finish()
     assert (run.dataset.train_rows, run.metrics["train_accuracy"]) == (4, 1)
     assert Run.from_table(xor, test_share=0.25).dataset.train_rows == 3
+
+
+def test_a_rate_chosen_for_sgd_does_not_follow_a_table_to_a_networks_adam():
+    x = np.random.RandomState(0).standard_normal((40, 2))
+    run = Run.from_arrays(x, x @ [2, 1], learning_rate=0.7)
+    moved = resuited(run.experiment, adjust(run.experiment, model="network"), run.dataset)
+    assert (run.experiment.optimizer, moved.optimizer) == ("sgd", "adam")
+    assert moved.learning_rate <= 0.01

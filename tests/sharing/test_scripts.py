@@ -3,6 +3,7 @@
 import ast
 import io
 import json
+import re
 import subprocess
 import sys
 from contextlib import redirect_stdout
@@ -166,6 +167,30 @@ def test_a_diverging_script_stops_and_says_so(style):
     experiment = Experiment(dataset="linear", learning_rate=1000, batch_size=1)
     lines, _ = execute(script(experiment, style))
     assert lines == ["Diverged: lower the learning rate."]
+
+
+def test_a_script_diverges_in_the_same_epoch_as_the_app(style):
+    run = Run(Experiment(dataset="linear", batch_size="full", learning_rate=2.5, epochs=200))
+    run.finish()
+    _, variables = execute(script(run.experiment, style))
+    assert run.diverged and variables["epoch"] == run.epoch
+    assert "Expect this run to diverge" in variables["__doc__"]
+
+
+def stated(variables):
+    words = " ".join(variables["__doc__"].split()).partition("training loss")[2]
+    return words, [float(number) for number in re.findall(r"\d+\.?\d*", words)]
+
+
+def test_a_script_states_the_loss_that_it_ends_on(style):
+    lines, variables = execute(script(Experiment(**SMALL), style))
+    assert stated(variables)[1] == [pytest.approx(float(lines[-1].split()[-1]), abs=1e-6)]
+
+
+def test_a_script_that_magnifies_rounding_states_a_range_and_why():
+    source = script(Experiment(samples=100, epochs=60, learning_rate=3), "numpy")
+    words, (low, high) = stated(execute(source)[1])
+    assert "magnifies rounding" in words and 0 < low < high
 
 
 def test_a_notebooks_cells_are_the_script():

@@ -61,6 +61,8 @@ def resuited(old: Experiment, new: Experiment, dataset: Dataset) -> Experiment:
     chosen_fields = _chosen_training(old, dataset)
     if new.optimizer != old.optimizer:
         chosen_fields["optimizer"] = new.optimizer
+    elif _with_training(new, dataset, chosen_fields).optimizer != old.optimizer:
+        chosen_fields.pop("learning_rate", None)  # a rate means something else to another optimiser
     return _with_training(new, dataset, chosen_fields)
 
 

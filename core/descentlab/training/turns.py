@@ -69,12 +69,17 @@ def finish(run: TrainingRun, progress: Callable[[float], object] | None = None) 
     in_slices(run.advance, run.plan.steps - run.step, is_heavy(run), progress)
 
 
-def complete(work: Work[T], heavy: bool = False) -> T:
-    """Do all of some work, a slice a turn."""
+def complete(
+    work: Work[T], heavy: bool = False, progress: Callable[[float], object] | None = None
+) -> T:
+    """Do all of some work, a slice a turn. `progress` hears of each further hundredth."""
+    told = -1.0
     while True:
         try:
             with turn(heavy):
-                next(work)
+                done = next(work)
         except StopIteration as end:
             result: T = end.value
             return result
+        if progress is not None and done >= told + 0.01:
+            progress(told := done)
