@@ -34,6 +34,7 @@ CAUSES = [
     ({**DEEP, "init": "small"}, "Vanishing gradients", "init"),
     ({"init": "zero", "epochs": 70}, "start at 0", "init"),
     ({"samples": 10}, "Too few rows", "samples"),
+    ({"samples": 100, "epochs": 20, "noise": 5, "l1": 1}, "Several settings", "noise"),
 ]
 
 

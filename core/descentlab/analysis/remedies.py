@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from descentlab.analysis.causes import Cause, Remedy, causes
+from descentlab.analysis.causes import causes
+from descentlab.analysis.causes.case import Cause, Remedy
 from descentlab.analysis.diagnosis import Finding, examine
 from descentlab.analysis.evidence import NEAR, Evidence
 from descentlab.data.dataset import Dataset
@@ -60,14 +61,19 @@ def advise(run: TrainingRun, allowed: Collection[str] | None = None) -> Work[Adv
         return allowed is None or set(remedy.fields) <= set(allowed)
 
     found = yield from trials.search([(c, list(filter(may, c.remedies))) for c in suspects])
-    if found:
-        return Advice(finding.kind, f"{finding.sentence} {found[0].sentence}", *found[1])
-    # A cause is worth naming even if it may not be undone here.
-    found = yield from trials.search([(c, [r for r in c.remedies if not may(r)]) for c in suspects])
-    cause = found[0] if found else next((c for c in suspects if c.evident), None)
-    if cause:
-        return Advice(finding.kind, f"{finding.sentence} {cause.sentence}")
+    remedy = found[1] if found else Remedy("", {})
+    if not found:  # a cause is worth naming even if it may not be undone here
+        barred = [(cause, [r for r in cause.remedies if not may(r)]) for cause in suspects]
+        found = yield from trials.search(barred)
+    # An evident cause is named too, even if it takes another change to overcome it.
+    likelier = suspects[: suspects.index(found[0])] if found else suspects
+    named = [cause for cause in likelier if cause.evident][:1] + ([found[0]] if found else [])
+    if named:
+        sentences = [finding.sentence, *(cause.sentence for cause in named)]
+        return Advice(finding.kind, " ".join(sentences), *remedy)
     ending = "No change of settings helped in a short trial."
+    if finding.kind == "unconverged":
+        ending += " The closed form's weights are the ones to use."
     if run.dataset.truth is None and finding.kind in ("guessing", "test_guessing"):
         ending += " The features may say little about the target."
     return Advice(finding.kind, f"{finding.sentence} {ending}")
@@ -86,6 +92,9 @@ class _Trials:
         helped: list[tuple[_Result, Cause, Remedy]] = []
         for cause, remedies in suspects:
             for remedy in remedies:
+                # The last suspect is the catch-all, which gets its trial however late it is.
+                if self._spent >= _ALL_SECONDS and cause is not suspects[-1][0]:
+                    break
                 if result := (yield from self._try(remedy)):
                     helped.append((result, cause, remedy))
                     if not result.troubled and result.badness < 0.3:
@@ -97,8 +106,6 @@ class _Trials:
     def _try(self, remedy: Remedy) -> Work[_Result | None]:
         """Train what the button would start, as far as there is time. None unless it helps."""
         run = self._evidence.run
-        if self._spent >= _ALL_SECONDS:
-            return None
         try:
             experiment = editing.adjust(run.experiment, **remedy.fields)
             if experiment in self._tried:

@@ -15,13 +15,13 @@ from descentlab.analysis.predictions import (
     shown_value,
     with_mark,
 )
-from descentlab.analysis.report import report
+from descentlab.analysis.report import reporting
 from descentlab.data.tables.encoding import Encoder, TableDataset
 from descentlab.errors import InputError
 from descentlab.experiment.defaults import MODELS
 from descentlab.experiment.experiment import Experiment
 from descentlab.training.run import TrainingRun
-from descentlab.training.turns import finish
+from descentlab.training.turns import complete, finish
 from ui import state
 from ui.text import literal, show_error
 from ui.your_data.table_state import uploads
@@ -38,7 +38,9 @@ def finished(experiment: Experiment) -> tuple[TrainingRun, dict[str, Any]]:
         kept.run, kept.report = TrainingRun(experiment, state.dataset(experiment)), None
     if kept.run.status == "running":
         finish(kept.run, lambda done: bar.progress(done, "Training"))
-    kept.report = kept.report or report(kept.run)
+    if not kept.report:
+        work = reporting(kept.run)
+        kept.report = complete(work, progress=lambda done: bar.progress(done, "Checking"))
     bar.empty()
     return kept.run, kept.report
 
