@@ -1,5 +1,6 @@
 """Launches Descent Lab: `streamlit run app.py`."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
@@ -13,13 +14,15 @@ from starlette.convertors import StringConvertor, register_url_convertor
 from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
-from starlette.routing import Route
+from starlette.routing import Route, WebSocketRoute
 from streamlit import file_util, net_util
 from streamlit.runtime.state import query_params
 from threadpoolctl import threadpool_limits
 from uvicorn.protocols.http import h11_impl
 
 import descentlab.one_thread  # noqa: F401
+from descentlab.live import socket
+from descentlab.live.visitors import VISITORS
 from descentlab.player import assets
 from descentlab.sharing import links
 
@@ -42,46 +45,56 @@ class PageName(StringConvertor):
 
 
 @cache
-def index_html(with_player: bool) -> str:
-    """Streamlit's page, with ui/head.html in place of its title."""
+def index_html() -> str:
+    """Streamlit's page, with static/head.html ahead of its own scripts."""
+    styles = [path.read_text("utf-8") for path in sorted((PAGES / "static").glob("*.css"))]
     head = Template((PAGES / "static" / "head.html").read_text("utf-8")).render(
-        folder=f"player/{assets.version()}", files=assets.files() if with_player else ()
+        folder=f"player/{assets.version()}",
+        modules=assets.imported_by("hosts/streamlit.js"),
+        style="\n".join([assets.style(), *styles]),
     )
     index = Path(file_util.get_static_dir(), "index.html").read_text("utf-8")
     return index.replace("<title>Streamlit</title>", head)
 
 
 async def index(request: Request) -> Response:
-    with_player = request.path_params["page"] in ("", "lessons", "compare")
-    return HTMLResponse(index_html(with_player), headers={"Cache-Control": "no-cache"})
+    return HTMLResponse(index_html(), headers={"Cache-Control": "no-cache"})
 
 
 async def player_file(request: Request) -> Response:
     name = request.path_params["name"]
     if name not in assets.files():
         return Response(status_code=404)
-    kind = "text/css" if name.endswith(".css") else "text/javascript"
     headers = {"Cache-Control": "public, max-age=31536000, immutable", "Content-Encoding": "gzip"}
-    return Response(assets.compressed(name), media_type=kind, headers=headers)
+    return Response(assets.compressed(name), media_type="text/javascript", headers=headers)
+
+
+async def forget_those_gone() -> None:
+    while True:
+        await asyncio.sleep(10)
+        VISITORS.forget_those_gone()
 
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     # Before anyone connects: threads that import pandas at the same time can see half of it.
-    for name in ("live.messages", "experiment.tables", "lessons.checker", "sharing.scripts"):
+    for name in ("experiment.tables", "lessons.checker", "sharing.scripts"):
         import_module(f"descentlab.{name}")
     assets.compressed(assets.PLOTLY)
     bundled_sets = Timer(3, import_module, ["sklearn.datasets"])  # once the first page has loaded
     bundled_sets.daemon = True
     bundled_sets.start()
+    tidying = asyncio.create_task(forget_those_gone())
     with threadpool_limits(1):  # viewers take turns, and each gets the same digits
         yield
+    tidying.cancel()
 
 
 register_url_convertor("page", PageName())
 app = st.App(
     PAGES / "shell.py",
     routes=[
+        WebSocketRoute(BASE + "/lab", socket.serve),
         Route(BASE + "/{page:page}", index),
         Route(BASE + "/player/{version}/{name:path}", player_file),
     ],

@@ -16,6 +16,7 @@ from descentlab.live.replay import replay_html
 from descentlab.sharing.downloads import history_csv, weights_npz
 from descentlab.sharing.links import from_query, to_query
 from descentlab.sharing.scripts import script
+from descentlab.training.work import complete
 
 SAMPLES = (400, 4000)
 COMMANDS = (
@@ -42,8 +43,10 @@ def library(samples):
         "a link, there and back": lambda: from_query(to_query(experiment)),
         "a script": lambda: script(experiment, "numpy"),
         "CSV and `.npz`": lambda: (history_csv(run), weights_npz(run)),
-        "the HTML replay": lambda: replay_html(run),
-        "the last update, by hand": lambda: Stepper(experiment, run.dataset).update(run.step),
+        "the HTML replay": lambda: complete(replay_html(run)),
+        "the last update, by hand": lambda: complete(
+            Stepper(experiment, run.dataset).update(run.step)
+        ),
     }
 
 

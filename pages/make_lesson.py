@@ -5,7 +5,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from descentlab.errors import InputError
 from ui import state
-from ui.make_lesson import lesson_draft, lesson_form, lesson_sharing
+from ui.make_lesson import lesson_form, lesson_sharing
 from ui.text import show_error
 
 
@@ -16,7 +16,7 @@ def heading(text: str) -> DeltaGenerator:
     return row
 
 
-draft, experiment = lesson_draft.sync_link(), state.current()
+experiment = state.current()
 try:
     run = lesson_form.finished_run(experiment)
 except InputError as error:
@@ -28,11 +28,12 @@ words, rules, sharing = st.columns(3, gap="medium")
 with words:
     with heading("1. Your words"):
         lesson_form.opener()
-    lesson_form.words(draft)
+    lesson_form.words()
 with rules:
     heading("2. The task")
-    lesson_form.rules(draft, run)
+    lesson_form.rules(run)
 with sharing:
+    draft = lesson_form.draft()
     heading("3. Share it")
     lesson_sharing.starting_point(run)
     try:

@@ -1,10 +1,10 @@
-"""The frame around every page: navigation, style and presentation mode."""
+"""The frame around every page: navigation, and the way between a page and the visitor's Lab."""
 
 from pathlib import Path
 
 import streamlit as st
 
-from ui import fragments, state
+from ui import state
 
 HERE = Path(__file__).parent
 PAGES = {
@@ -16,6 +16,13 @@ PAGES = {
     "take_home.py": ("Take it home", "take-it-home"),
     "make_lesson.py": ("Make a lesson", "make-a-lesson"),
 }
+DRAWN_BY_THE_PLAYER = ("", "lessons", "compare")
+
+
+def stop_presenting() -> None:
+    with state.lab() as own:
+        own.state.presenting = False
+
 
 st.set_page_config("Descent Lab", HERE / "static" / "icon.svg", layout="wide")
 pages = [
@@ -23,15 +30,20 @@ pages = [
     for file, (title, path) in PAGES.items()
 ]
 page = st.navigation(pages, position="top")
-state.enter(page.url_path)
-st.html(HERE / "static" / "page.css")
-st.html(HERE / "static" / "contrast.css")
-if state.presenting():
-    st.html(HERE / "static" / "present.css")
-    st.button(
-        "Stop presenting", key="stop-presenting", on_click=state.set_presenting, args=(False,)
-    )
+if page.url_path in DRAWN_BY_THE_PLAYER:
+    page.run()
+    st.stop()
+
+visitor = state.visitor()
+with visitor.editing() as lab:
+    link_error = lab.link_error if lab.state.page == page.url_path else ""
+    presenting = lab.state.presenting
 try:
+    if presenting:
+        st.button("Stop presenting", key="stop-presenting", on_click=stop_presenting)
+    if link_error:
+        state.refuse_link(link_error)
     page.run()
 finally:
-    fragments.note_state()
+    with visitor.editing() as lab:
+        lab.changed()

@@ -1,9 +1,8 @@
 """Follow one update by hand, a stage at a time."""
 
-from pathlib import Path
-
 import streamlit as st
 
+from descentlab.analysis.one_update import Stepper
 from descentlab.errors import InputError
 from descentlab.figures.stepping.stages import stage, stage_names
 from descentlab.sharing.script_lines import stage_lines
@@ -11,17 +10,18 @@ from descentlab.sharing.scripts import write_script
 from ui import state, stepping
 from ui.source import show_python
 
-experiment = state.read_link(stepping.LINK_KEYS)
+place = stepping.place()
+experiment = place.experiment
 state.ask_for_table(experiment)
 try:
-    place = stepping.place_in(experiment)
+    stepper = state.kept(
+        "stepper", experiment, lambda: Stepper(experiment, state.dataset(experiment))
+    )
 except InputError as error:
     state.refuse_link(error)
 
-st.html(Path(__file__).with_name("static") / "stepping.css")
-stepping.controls(place)
-state.sync_link(stepping.place_in_link(place))
-update = stepping.replay_to(place)
+stepping.controls(place, stepper)
+update = stepping.replay_to(place, stepper)
 if update is None:
     st.warning("This run diverges in its first update. Try a lower learning rate.")
     st.page_link("playground.py", label="Open the Playground", icon=":material/tune:")
@@ -36,7 +36,7 @@ with picture:
     )
     st.plotly_chart(shown.figure, height=440, alt=shown.caption, config={"displayModeBar": False})
     st.caption(shown.caption)
-    if place.stepper.run.diverged and update.number == place.stepper.last:
+    if stepper.run.diverged and update.number == stepper.last:
         st.warning("The next update diverges, so the run stops here.")
 with working:
     st.markdown(shown.sentence)

@@ -12,7 +12,7 @@ from ui.take_home import Scripts
 
 WHOLE = "Whole script"
 
-experiment = state.sync_link()
+experiment = state.current()
 toolbar = st.container(horizontal=True, vertical_alignment="center")
 with toolbar:
     st.subheader(experiment.entry.label, anchor=False, width="content")
@@ -34,7 +34,8 @@ if experiment.dataset == "table":
         "**Save** and **Weights** hold column names, and Weights also labels and averages.",
         icon=":material/visibility:",
     )
-scripts, expectation = Scripts.of(experiment, dataset), st.empty()
+scripts = state.kept("scripts", experiment, partial(Scripts, experiment, dataset))
+expectation = st.container()
 
 chooser = st.container(horizontal=True, vertical_alignment="center")
 part = chooser.segmented_control(
@@ -53,8 +54,12 @@ for column, (name, style) in zip(columns, STYLES.items(), strict=True):
         st.markdown(f"**{style.label}.** {style.about}")
         with st.container(horizontal=True):
             file = f"{experiment.dataset}_{name}"
-            saved_files.download("Script", partial(scripts.script, name), f"{file}.py")
-            saved_files.download("Notebook", partial(scripts.notebook, name), f"{file}.ipynb")
+            saved_files.download(
+                "Script", state.on_demand(partial(scripts.script, name)), f"{file}.py"
+            )
+            saved_files.download(
+                "Notebook", state.on_demand(partial(scripts.notebook, name)), f"{file}.ipynb"
+            )
         listings[name] = st.empty()
 
 
@@ -67,6 +72,7 @@ def show_listings() -> None:
 
 if scripts.known is None:
     show_listings()  # there is something to read while the run is tried
-expected = scripts.expected(lambda done: expectation.progress(done, "Finding the loss to expect"))
+with expectation:
+    expected = scripts.known or state.wait_for(scripts.expected(), "Finding the loss to expect")
 (expectation.warning if expected.rounding_decides else expectation.info)(expected.sentence)
 show_listings()

@@ -8,7 +8,6 @@ from ui import state
 from ui.text import literal, show_error
 from ui.your_data import table_columns, table_results, table_source, table_state
 
-state.sync_link()
 uploads = table_state.uploads()
 table_state.act(uploads.follow, state.current())
 awaited, latest, loaded = table_state.awaited(), uploads.latest, uploads.loaded

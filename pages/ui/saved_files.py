@@ -1,7 +1,7 @@
 """Saving the experiment and its results, and opening a saved experiment again."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 
 import streamlit as st
 
@@ -11,6 +11,7 @@ from descentlab.experiment.experiment import Experiment
 from descentlab.live.replay import replay_html
 from descentlab.sharing import downloads, files
 from descentlab.training.run import TrainingRun
+from descentlab.training.work import Work
 from ui import state
 from ui.text import show_error
 
@@ -45,7 +46,7 @@ def _open() -> None:
         try:
             experiment = files.read_experiment(file.getvalue())
             if not state.needs_table(experiment):
-                TrainingRun(experiment, state.dataset(experiment))  # refuses what cannot be trained
+                state.start_run(experiment)  # refuses what cannot be trained
         except InputError as error:
             st.session_state["saved_experiment_error"] = str(error)
         else:
@@ -54,22 +55,28 @@ def _open() -> None:
 
 
 def result_buttons(experiment: Experiment, dataset: Dataset) -> None:
-    finished, name = cache(partial(downloads.finished_run, experiment, dataset)), experiment.dataset
+    name = experiment.dataset
+
+    def of_finished_run(write: Callable[[TrainingRun], str | bytes]) -> Work[str | bytes]:
+        run = TrainingRun(experiment, dataset)
+        yield from run.to_the_end()
+        return write(run)
+
     download(
         "History",
-        lambda: downloads.history_csv(finished()),
+        state.on_demand(partial(of_finished_run, downloads.history_csv)),
         f"{name}-history.csv",
         "The whole run's losses and scores, epoch by epoch, as CSV.",
     )
     download(
         "Weights",
-        lambda: downloads.weights_npz(finished()),
+        state.on_demand(partial(of_finished_run, downloads.weights_npz)),
         f"{name}-weights.npz",
         "The final weights and the scaling of the inputs, for numpy.load.",
     )
     download(
         "Replay",
-        lambda: replay_html(TrainingRun(experiment, dataset)),
+        state.on_demand(lambda: replay_html(TrainingRun(experiment, dataset))),
         f"{name}-replay.html",
         "One HTML file that plays the run offline, for slides.",
     )

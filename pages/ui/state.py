@@ -1,57 +1,54 @@
-"""What a visitor's session holds across pages, and how the address bar mirrors it."""
+"""How a Streamlit page reaches its visitor's Lab, which owns all state."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, NoReturn
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from descentlab.data.dataset import Dataset
 from descentlab.errors import InputError
-from descentlab.experiment.datasets import data_key, make_dataset
 from descentlab.experiment.experiment import Experiment
-from descentlab.sharing import links
-from descentlab.training.trainer import check_batch_fits
+from descentlab.live.lab import Lab
+from descentlab.live.visitors import TOKEN, VISITORS, Visitor
+from descentlab.training.run import TrainingRun
+from descentlab.training.work import T, Work
 from ui.text import literal, show_error
 
 if TYPE_CHECKING:
     from descentlab.data.tables.table import Table
 
-PLAYER_KEYS = ("speed", "view", "truth")
-_MOST_VALUES = 500_000  # rows of a batch × units: about 20 MB of a visitor's share
-_KEPT_DATASETS, _KEPT_CELLS, _KEPT_LINKS = 8, 500_000, 20
+_GREETING_SECONDS = 20
+_PATIENCE = 0.2  # seconds before a progress bar appears, and between its changes
 
 
-def enter(page: str) -> None:
-    """Called by the shell before each page runs."""
-    before, st.session_state["page"] = st.session_state.get("page"), page
-    st.session_state["arrived"] = before != page
-    watched = st.session_state.setdefault("watched", {})  # how each page's player was left
-    watched[before] = {key: value for key, value in link().items() if key in PLAYER_KEYS}
-    # A quick visitor's browser still sends an address that has since been rewritten. It must
-    # not be taken for a new link, which would undo the latest change.
-    query, written = st.query_params.to_dict(), st.session_state.get("links", [])
-    changed = arrived() or query not in written or (_went_back() and query != written[-1])
-    st.session_state["link_changed"] = changed
-    if changed:
-        st.session_state["links"] = [query]
-    if arrived() and not query and watched.get(page):
-        st.session_state["links"].append(watched[page])
+def visitor() -> Visitor:
+    """After a restart, this waits until the browser has given the new Lab its state."""
+    token = TOKEN.search(st.context.headers.get("sec-websocket-protocol", ""))
+    found = VISITORS.get(token[1]) if token else None
+    if found is None or not found.greeted.wait(_GREETING_SECONDS):
+        show_error(
+            "This page cannot reach the server, or the server is full. Reload it to try again"
+        )
+        st.stop()
+    return found
 
 
-def arrived() -> bool:
-    """Whether this is the page's first run since the visitor came to it."""
-    return bool(st.session_state.get("arrived", True))
+def lab() -> AbstractContextManager[Lab]:
+    """For a `with` block, which should be short: the player waits meanwhile."""
+    return visitor().editing()
 
 
 def current() -> Experiment:
     """The experiment that the Playground shows, and the other pages work on."""
-    experiment: Experiment = st.session_state.get("experiment") or Experiment()
-    return experiment
+    with lab() as own:
+        return own.state.experiment
 
 
 def set_current(experiment: Experiment) -> None:
-    st.session_state["experiment"] = experiment
+    with lab() as own:
+        own.state.experiment = experiment
 
 
 def open_in_playground(experiment: Experiment) -> NoReturn:
@@ -60,31 +57,19 @@ def open_in_playground(experiment: Experiment) -> NoReturn:
     st.switch_page("playground.py")
 
 
-def paused_step() -> int:
-    """The update at which the Playground was last paused on the current experiment, or 0."""
-    experiment, step = st.session_state.get("paused", (None, 0))
-    return int(step) if experiment == current() else 0
-
-
-def set_paused_step(step: int) -> None:
-    st.session_state["paused"] = (current(), step)
-
-
 def table() -> "Table | None":
-    """The visitor's own table. It lives in this session's memory and nowhere else."""
-    loaded: Table | None = st.session_state.get("table")
-    return loaded
+    with lab() as own:
+        return own.state.table
 
 
 def set_table(loaded: "Table") -> None:
-    st.session_state["table"] = loaded
-    st.session_state.pop("datasets", None)
+    with lab() as own:
+        own.state.set_table(loaded)
 
 
 def needs_table(experiment: Experiment) -> bool:
-    """Whether the experiment trains on a table that this visitor has not loaded."""
-    loaded = table()
-    return experiment.dataset == "table" and (not loaded or loaded.reference != experiment.table)
+    with lab() as own:
+        return own.state.needs_table(experiment)
 
 
 def ask_for_table(experiment: Experiment) -> None:
@@ -97,88 +82,55 @@ def ask_for_table(experiment: Experiment) -> None:
 
 
 def dataset(experiment: Experiment) -> Dataset:
-    """The experiment's rows, or InputError if it cannot run here. The latest few are kept."""
-    kept: dict[object, Dataset] = st.session_state.setdefault("datasets", {})
-    key = data_key(experiment)
-    found = kept.pop(key, None) or make_dataset(experiment, table())
-    while len(kept) >= _KEPT_DATASETS or sum(d.inputs.size for d in kept.values()) > _KEPT_CELLS:
-        del kept[next(iter(kept))]
-    kept[key] = found
-    check_batch_fits(experiment, found, _MOST_VALUES)
-    return found
+    """The experiment's rows, or InputError if it cannot run here."""
+    with lab() as own:
+        return own.state.dataset(experiment)
 
 
-def presenting() -> bool:
-    if "present" in st.query_params and link_changed():
-        st.session_state["presenting"] = st.query_params["present"] not in ("0", "false")
-    return bool(st.session_state.get("presenting"))
+def start_run(experiment: Experiment) -> TrainingRun:
+    with lab() as own:
+        return own.state.start_run(experiment)
 
 
-def set_presenting(on: bool) -> None:
-    st.session_state["presenting"] = on
-    write_link(link())
+def kept(name: str, purpose: object, make: Callable[[], T]) -> T:
+    """What `make` gives, kept in the Lab for as long as `purpose` stays the same."""
+    things = visitor().lab.state.kept
+    if name not in things or things[name][0] != purpose:
+        things.pop(name, None)  # so that the old and the new are never in memory together
+        things[name] = purpose, make()
+    thing: T = things[name][1]
+    return thing
 
 
-def link_changed() -> bool:
-    """Whether the address came from outside: a pasted link, a reload, or back and forward."""
-    return bool(st.session_state.get("link_changed", True))
-
-
-def _went_back() -> bool:
-    context = get_script_run_ctx()
-    return context is not None and context.is_history_navigation
-
-
-def link() -> dict[str, str]:
-    """The address bar's query, as it will be once the browser has caught up."""
-    return dict(st.session_state.get("links", [st.query_params.to_dict()])[-1])
-
-
-def write_link(query: Mapping[str, str], keep: Collection[str] = PLAYER_KEYS) -> None:
-    """Make the address bar hold `query`, and what it has now under the keys in `keep`."""
-    if _went_back():  # a new entry in the history would trap the back button
-        return
-    now = link()
-    wanted = {**query, **{key: now[key] for key in keep if key in now and key not in query}}
-    wanted.pop("present", None)
-    if st.session_state.get("presenting"):
-        wanted["present"] = "1"
-    # There and back again: the request's address is right, but a wrong one is on its way.
-    if wanted != now or wanted != st.query_params.to_dict():
-        st.query_params.from_dict(wanted)
-    if wanted != now:
-        st.session_state["links"] = [*st.session_state.get("links", [])[-_KEPT_LINKS:], wanted]
-
-
-def read_link(own_keys: Collection[str] = ()) -> Experiment:
-    """The current experiment, taken from the address if that is new. `own_keys` are the page's.
-
-    A bad link gets a message and stays in the address bar to be mended.
-    """
-    others = {*PLAYER_KEYS, *own_keys, "present"}
-    query = {key: value for key, value in st.query_params.items() if key not in others}
+def wait_for(work: Work[T], label: str) -> T:
+    """Do long work in turns with the other visitors. A click on the page, or leaving, ends it."""
+    task, bar = visitor().submit(work), st.empty()
     try:
-        if link_changed() and query:
-            set_current(links.from_query(query))
-    except InputError as error:
-        refuse_link(error)
-    return current()
+        while True:
+            try:
+                result = task.result(_PATIENCE)
+            except TimeoutError:
+                bar.progress(min(task.progress, 1.0), label)  # where Streamlit may stop the script
+            else:
+                bar.empty()
+                return result
+    except CancelledError:
+        st.rerun()
+    finally:
+        task.cancel()
 
 
-def sync_link(own: Mapping[str, str] | None = None) -> Experiment:
-    """`read_link`, then write the experiment into the address, with the page's own values."""
-    own = own or {}
-    experiment = read_link(own)
-    write_link(links.to_query(experiment) | {key: text for key, text in own.items() if text})
-    return experiment
+def on_demand(make: Callable[[], Work[T]]) -> Callable[[], T]:
+    """For a download button, which calls the result from a thread that knows no visitor."""
+    own = visitor()
+    return lambda: own.submit(make()).result()
 
 
-def refuse_link(error: InputError) -> NoReturn:
-    show_error(f"This link cannot be opened: {error}")
-    st.button("Start afresh", on_click=_start_afresh)
+def refuse_link(error: InputError | str) -> NoReturn:
+    def start_afresh() -> None:
+        with lab() as own:
+            own.start_afresh()
+
+    show_error(error if isinstance(error, str) else f"This link cannot be opened: {error}")
+    st.button("Start afresh", on_click=start_afresh)
     st.stop()
-
-
-def _start_afresh() -> None:
-    st.query_params.clear()
-    st.session_state.pop("experiment", None)

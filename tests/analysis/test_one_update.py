@@ -9,6 +9,7 @@ from descentlab import Experiment, Run
 from descentlab.analysis.gradient_check import check_gradient
 from descentlab.analysis.one_update import KEPT_ROWS, Stepper
 from descentlab.model.optimizers import OPTIMIZERS
+from descentlab.training.work import complete
 
 CHANGES = [
     {"step": 4, "settings": {"optimizer": "rmsprop", "batch_size": 20, "dropout": 0.1}},
@@ -41,7 +42,7 @@ def stepper(**fields):
 def test_the_last_stage_is_the_runs_next_weights_in_any_order_of_visits(fields, numbers):
     steps = stepper(**fields, samples=60, epochs=12)
     for number in numbers:
-        update, run = steps.update(number), Run(steps.run.experiment)
+        update, run = complete(steps.update(number)), Run(steps.run.experiment)
         run.advance(number - 1)
         np.testing.assert_array_equal(update.before, run.parameters)
         run.advance(1)
@@ -75,12 +76,12 @@ def test_every_stage_holds_what_pytorch_finds_for_that_batch():
 
 def test_the_batches_of_an_epoch_hold_each_training_row_once():
     steps = stepper(samples=60, batch_size=16)
-    rows = np.concatenate([steps.update(number).rows for number in (4, 5, 6)])
+    rows = np.concatenate([complete(steps.update(number)).rows for number in (4, 5, 6)])
     assert sorted(rows) == list(range(45))
 
 
 def test_finite_differences_catch_a_gradient_that_is_slightly_wrong():
-    u = stepper(dataset="linear").update(1)
+    u = complete(stepper(dataset="linear").update(1))
     batch = u.dataset.x[u.rows].T, u.dataset.y[u.rows][None]
     for share, agrees in ((1, True), (1.0001, False)):
         (check,) = check_gradient(u.network, u.settings, u.before, share * u.gradient, batch, [])
@@ -89,7 +90,7 @@ def test_finite_differences_catch_a_gradient_that_is_slightly_wrong():
 
 def test_a_diverging_run_ends_at_its_last_sound_update():
     steps = stepper(dataset="linear", learning_rate=3)
-    update, run = steps.update(500), Run(steps.run.experiment)
+    update, run = complete(steps.update(500)), Run(steps.run.experiment)
     run.finish()
     assert update.number == steps.last == run.step < 500
     np.testing.assert_array_equal(update.after, run.parameters)
@@ -97,11 +98,11 @@ def test_a_diverging_run_ends_at_its_last_sound_update():
 
 def test_a_run_that_diverges_at_once_has_no_update():
     steep = {"true_weights": (1, 0), "scale_ratio": 1000, "init": "large"}
-    assert stepper(dataset="linear", learning_rate=1000, **steep).update(1) is None
+    assert complete(stepper(dataset="linear", learning_rate=1000, **steep).update(1)) is None
 
 
 def test_a_long_replay_comes_in_slices_that_report_their_progress():
     shares = []
-    stepper().update(3000, shares.append)
+    complete(stepper().update(3000, shares.append))
     assert shares[0] < 0.01
     assert 1 in shares

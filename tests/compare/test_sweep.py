@@ -11,10 +11,8 @@ from hypothesis import strategies as st
 from descentlab import Experiment, InputError, Run, Sweep
 from descentlab.compare.comparison import Comparison
 from descentlab.experiment.datasets import make_dataset
-from descentlab.live.sweeping import advance_sweep
 from descentlab.model.activations import ACTIVATIONS
 from descentlab.model.optimizers import OPTIMIZERS
-from descentlab.training import turns
 from descentlab.training.cost import stack_size
 
 SMALL = Experiment(samples=40, epochs=4, hidden=(3,))
@@ -161,14 +159,6 @@ def test_progress_only_rises_and_more_runs_than_a_stack_holds_all_end():
 def test_large_networks_train_one_at_a_time():
     large = Experiment(hidden=(128,) * 8, batch_size="full")
     assert stack_size(large, make_dataset(large)) == 1
-
-
-def test_a_sweep_in_turns_ends_the_same_and_lets_go_of_the_turn():
-    sweep = Sweep(SMALL, batch_size="5, full", learning_rate="0.1, 1")
-    while not sweep.finished:
-        advance_sweep(sweep, 0.01)
-        assert not turns.turn().locked()
-    assert_as_alone(sweep)
 
 
 def test_a_users_table_can_be_swept():

@@ -1,6 +1,5 @@
 """One update of a run, with every number that the trainer worked with."""
 
-from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
@@ -16,9 +15,9 @@ from descentlab.model.losses import Loss
 from descentlab.model.network import Network
 from descentlab.model.optimizers import Optimizer
 from descentlab.model.penalties import shrink
-from descentlab.training import turns
 from descentlab.training.run import TrainingRun
 from descentlab.training.trainer import Trainer
+from descentlab.training.work import Work, in_slices
 
 KEPT_ROWS = 3  # a layer's values are kept for the first few rows of the batch
 
@@ -124,12 +123,11 @@ def _layer_values(passes: Pass, x: Array) -> list[LayerValues]:
 
 
 class Stepper:
-    """Finds any update of an experiment, in turns with the other viewers."""
+    """Finds any update of an experiment."""
 
     def __init__(self, experiment: Experiment, dataset: Dataset) -> None:
-        self.run = TrainingRun(
-            experiment, dataset
-        )  # goes ahead, for its checkpoints and divergence
+        # The run goes ahead, for its checkpoints and to find where it diverges.
+        self.run = TrainingRun(experiment, dataset)
         self._follower: Trainer | None = None
         self._update: Update | None = None
 
@@ -138,21 +136,20 @@ class Stepper:
         """The number of the last update, as far as is known. 0 if the first one diverges."""
         return self.run.step if self.run.diverged else self.run.plan.steps
 
-    def update(
-        self, number: int, progress: Callable[[float], object] | None = None
-    ) -> Update | None:
+    def update(self, number: int) -> Work[Update | None]:
         """Update `number`, from 1, or the last one if there are fewer. None if there is none."""
-        run, heavy = self.run, turns.is_heavy(self.run)
-        turns.in_slices(run.advance, min(number, self.last) - run.step, heavy, progress)
+        run = self.run
+        yield from in_slices(run.advance, min(number, self.last) - run.step)
         if not (number := min(number, self.last)):
             return None
         if self._update is None or self._update.number != number:
             self._follower = follower = run.trainer_near(number - 1, self._follower)
+
+            @np.errstate(all="ignore")
+            def follow(updates: int) -> None:
+                follower.advance(follower.step + updates)
+
+            yield from in_slices(follow, number - 1 - follower.step)
             with np.errstate(all="ignore"):
-                behind = number - 1 - follower.step
-                turns.in_slices(
-                    lambda n: follower.advance(follower.step + n), behind, heavy, progress
-                )
-                with turns.turn(heavy):
-                    self._update = watch_update(follower, run.dataset)
+                self._update = watch_update(follower, run.dataset)
         return self._update

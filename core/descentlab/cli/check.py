@@ -16,7 +16,7 @@ from descentlab.experiment.settings import shown
 from descentlab.lessons.catalogue import load_lesson
 from descentlab.lessons.checker import Row, check_result, write_rows
 from descentlab.lessons.lesson import Lesson
-from descentlab.lessons.visits import begin, source_of_link
+from descentlab.lessons.progress import begin, source_of_link
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

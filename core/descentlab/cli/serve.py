@@ -32,7 +32,8 @@ def _announce(place: str) -> None:
     """`place` is the port and any prefix."""
     import segno
 
-    from descentlab.sharing.classroom import JOIN_VARIABLE, local_addresses
+    from descentlab.sharing.classroom import local_addresses
+    from descentlab.sharing.links import JOIN_VARIABLE
 
     join, *others = (f"http://{address}:{place}" for address in local_addresses() or ["127.0.0.1"])
     os.environ[JOIN_VARIABLE] = join

@@ -146,7 +146,7 @@ class Experiment(BaseModel):
         choices=ACTIVATIONS, applies=_has_layers)] = "tanh"
     features: Annotated[tuple[str, ...], Names, Setting(
         "Features", "What the model is shown. With none chosen it sees every plain input.",
-        "more model", expects="a list of names, such as x1,x2,x1*x2")] = Field((), max_length=2000)
+        "model", expects="a list of names, such as x1,x2,x1*x2")] = Field((), max_length=2000)
     standardize: Annotated[bool, Setting(
         "Standardise", "Scale each feature to mean 0 and spread 1 on the training rows.",
         "more model", expects="true or false")] = False

@@ -54,8 +54,8 @@ def loss_panel(lane: FrameEncoder) -> Spec:
         series.append(_series("objective = loss + penalty", 0, at["objective"], MUTED, "dot"))
     floor = noise_floor(lane)
     return _panel(
-        "Loss",
-        _loss_label(lane),
+        _loss_label(lane).capitalize(),
+        "loss",
         run.plan.epochs,
         series,
         log=run.experiment.model == "linear" and floor is not None,

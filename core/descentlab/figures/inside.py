@@ -24,14 +24,14 @@ def activation_table(name: str) -> Spec:
 
 
 def network_panel(lane: FrameEncoder, can_edit: bool, can_resize: bool) -> Spec:
-    dataset = lane.dataset
-    note = "Green is positive, purple negative; the dot under a unit is its bias."
+    dataset, hidden = lane.dataset, lane.settings.hidden
+    note = "Green is positive, purple negative. Dots are biases."
     if max(lane.run.network.sizes) > 12:
-        note = "Green is positive, purple negative. A matrix has a row a unit, the biases last."
+        note = "Green is positive, purple negative. A matrix has a row for each unit."
     spec: Spec = {
         "kind": "network",
         "title": "Network",
-        "note": note + " Click a weight to edit it." * can_edit,
+        "note": note,
         "inputs": [short(label) for label in dataset.feature_labels],
         "outputs": [short(name, 14) for name in dataset.class_names or (dataset.target_name,)],
         "classes": dataset.class_names,
@@ -39,7 +39,9 @@ def network_panel(lane: FrameEncoder, can_edit: bool, can_resize: bool) -> Spec:
         "values": None if dataset.class_names else value_scale(dataset),
         "canEdit": can_edit,
         "canResize": can_resize,
-        "most": [MAX_LAYERS, MAX_UNITS],
+        # Whether there can be one fewer, and whether there can be one more.
+        "layerSteps": [bool(hidden), len(hidden) < MAX_LAYERS],
+        "unitSteps": [[units > 1, units < MAX_UNITS] for units in hidden],
     }
     if fits_on_paper(dataset):
         return spec | feature_tables(dataset)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from hashlib import blake2b
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -108,40 +109,39 @@ class Scene:
         palette["classes"] = [theme.color(k) for k in range(10)]
         return {"lanes": lanes, "views": self.views, "palette": palette}
 
-    def panels(self, look: ViewOptions) -> list[tuple[Spec, Part]]:
+    def panels(self, options: ViewOptions) -> list[tuple[Spec, Part]]:
         """Each panel of a view: where it goes, and what it is."""
-        if self._latest is None or self._latest[0] != look:
-            main, side = self._alone(look) if len(self.lanes) == 1 else self._race(look)
+        if self._latest is None or self._latest[0] != options:
+            main, side = self._alone(options) if len(self.lanes) == 1 else self._race(options)
             named = len(main) == len(self.lanes) > 1  # a panel for each run of a race
             placed: list[tuple[Spec, Part]] = [
                 ({"place": "main", "lane": i * named, "named": named}, part)
                 for i, part in enumerate(main)
             ]
             placed += [({"place": "side", "lane": 0, "named": False}, part) for part in side]
-            self._latest = look, placed
+            self._latest = options, placed
         return self._latest[1]
 
-    def _picture(self, lane: FrameEncoder, look: ViewOptions, small: bool = False) -> Part:
+    def _picture(self, lane: FrameEncoder, options: ViewOptions, small: bool = False) -> Part:
         if not fits_on_paper(lane.dataset):
             return _of_data(results.results_panel, lane.dataset)
         editable = self.permissions.points and lane.settings.applies("added")
-        return _of_data(field_panel, lane.dataset, look.truth, editable, small)
+        return _of_data(field_panel, lane.dataset, options.truth, editable, small)
 
-    def _alone(self, look: ViewOptions) -> tuple[list[Part], list[Part]]:
+    def _alone(self, options: ViewOptions) -> tuple[list[Part], list[Part]]:
         lane, permissions = self.lanes[0], self.permissions
         dataset, hidden = lane.dataset, lane.settings.hidden
-        picture, loss = self._picture(lane, look), Part.of(curves.loss_panel(lane))
-        match look.view if look.view in self.views else "overview":
+        picture, loss = self._picture(lane, options), Part.of(curves.loss_panel(lane))
+        network = partial(inside.network_panel, lane, permissions.weights, permissions.layers)
+        match options.view if options.view in self.views else "overview":
             case "network":
-                main = [
-                    Part.of(inside.network_panel(lane, permissions.weights, permissions.layers))
-                ]
+                main = [Part.of(network())]
             case "hidden":
                 main = [Part.of(inside.hidden_panel(lane))]
             case "gradients":
                 main = [Part.of(curves.gradient_panel(lane))]
             case "surface":
-                main = [Part.of(surface_panel(self.lanes, look.across, look.up))]
+                main = [Part.of(surface_panel(self.lanes, options.across, options.up))]
             case "results" if dataset.image_side:
                 images = _of_data(results.images_panel, dataset, hidden)
                 main = [images, _of_data(results.mistakes_panel, dataset)]
@@ -151,19 +151,21 @@ class Scene:
                 published = curves.published_panel(lane)
                 main, side = [picture], [loss]
                 if dataset.image_side > 2:
-                    side.append(_of_data(results.images_panel, dataset, hidden))
+                    side.insert(0, _of_data(results.images_panel, dataset, hidden))
                 elif not hidden:
-                    side.append(Part.of(weights_panel(lane)))
+                    side.insert(0, Part.of(weights_panel(lane)))
+                elif permissions.layers and not published:
+                    side.insert(0, Part.of(network()))
                 if published:
                     (side if hidden else main).append(Part.of(published))
                 return main, side
         return main, [picture, loss]
 
-    def _race(self, look: ViewOptions) -> tuple[list[Part], list[Part]]:
-        loss = Part.of(curves.race_panel(self.lanes, look.test))
-        if look.view == "surface" and "surface" in self.views:
-            return [Part.of(surface_panel(self.lanes, look.across, look.up))], [loss]
-        return [self._picture(lane, look, small=True) for lane in self.lanes], [loss]
+    def _race(self, options: ViewOptions) -> tuple[list[Part], list[Part]]:
+        loss = Part.of(curves.race_panel(self.lanes, options.test))
+        if options.view == "surface" and "surface" in self.views:
+            return [Part.of(surface_panel(self.lanes, options.across, options.up))], [loss]
+        return [self._picture(lane, options, small=True) for lane in self.lanes], [loss]
 
 
 _NAMED_COLORS = ("INK", "BLANK", "TEST", "MUTED", "LEARNED", "NEGATIVE", "POSITIVE")

@@ -46,9 +46,7 @@ def weights_panel(lane: FrameEncoder) -> Spec:
     dataset, names = lane.dataset, weight_names(lane)
     count = min(lane.run.network.size, MOST_BARS)
     known: dict[str, Array] = {}
-    traces = [] if dataset.class_names else [theme.key("learned", marker={"symbol": "square"})]
-    for trace in traces:
-        trace["marker"] |= {"color": theme.LEARNED, "size": 11}
+    traces: list[dict[str, Any]] = []
     errors, heights, notes = [], [np.array([-0.1, 0.1])], []
     if lane.truth is not None:
         known["true"] = lane.truth.ravel()[:count]
@@ -70,12 +68,12 @@ def weights_panel(lane: FrameEncoder) -> Spec:
         notes.append(f"The first {count} of {lane.run.network.size:,} weights.")
     standardised = dataset.truth is None and dataset.scale_inputs
     if standardised:
-        notes.append("Bars are standardised. Point at one, or tap it, for the data's units.")
+        notes.append("Bars are standardised, and numbers are in the data's own units.")
 
     labels = [f"{c}: {n}" if c else n for c in dataset.class_names or ("",) for n in names][:count]
     x, bottom = _name_axis(names, dataset.class_names, count)
-    y_title = "weight, centred" if dataset.class_names else "weight"
-    y = theme.axis(y_title, theme.padded(np.concatenate(heights), 0.45 if count <= 6 else 0.15))
+    y_title = "weight, centred" if dataset.class_names else "learned weight"
+    y = theme.axis(y_title, theme.padded(np.concatenate(heights), 0.15))
     if dataset.class_names and len(dataset.class_names) <= 3:
         traces[:0] = [
             theme.key(plain(name, 10), marker={"symbol": "square", "color": theme.color(k)})
@@ -85,8 +83,12 @@ def weights_panel(lane: FrameEncoder) -> Spec:
         "kind": "weights",
         "title": "Weights",
         "note": " ".join(notes),
-        "figure": theme.figure(traces, x, y | {"zeroline": True}, {"b": bottom}),
+        "figure": theme.figure(
+            traces, x, y | {"zeroline": True}, {"b": bottom, "t": 46 if len(known) > 1 else 26}
+        ),
         "labels": [short(label, 60) for label in labels],
+        # The known weights that stand as numbers beside the learned ones. None: there is no table.
+        "table": list(known)[:1] if count <= 6 or not dataset.class_names else None,
         "perClass": len(names),
         "known": {name: values.tolist() for name, values in known.items()},
         "readout": errors,

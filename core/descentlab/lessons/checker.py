@@ -14,8 +14,8 @@ from descentlab.lessons.goals import Assessment, Goal, assess
 from descentlab.lessons.lesson import Lesson
 from descentlab.lessons.results import read_result, read_signature
 from descentlab.lessons.rules import check_rules
-from descentlab.training import turns
 from descentlab.training.run import TrainingRun
+from descentlab.training.work import complete
 
 Row = dict[str, Any]
 _BY_ROUNDING = "rounding decides: the goal is met on some computers and not on others"
@@ -24,8 +24,8 @@ _BY_ROUNDING = "rounding decides: the goal is met on some computers and not on o
 @lru_cache(1024)  # a class hands in the same few answers many times
 def replay(goals: tuple[Goal, ...], experiment: Experiment) -> Assessment:
     run = TrainingRun(experiment)
-    turns.finish(run)
-    return turns.complete(assess(goals, run), turns.is_heavy(run))
+    run.finish()
+    return complete(assess(goals, run))
 
 
 def check_result(lesson: Lesson, data: bytes) -> Row:

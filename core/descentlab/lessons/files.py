@@ -60,6 +60,10 @@ def _read_toml(text: str) -> dict[str, Any]:
     return document
 
 
+def file_name(*words: str, suffix: str) -> str:
+    return ("-".join(re.findall(r"\w+", " ".join(words).lower()))[:100] or "lesson") + suffix
+
+
 def pack(lesson: Lesson) -> str:
     return squeeze(write_lesson(lesson))
 

@@ -1,57 +1,102 @@
-"""What the player says to Python: the frames that it wants, and what the viewer has done."""
+"""What the player says to the Lab: what the visitor did, and which frames it needs next."""
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
-from descentlab.data.dataset import Dataset
-from descentlab.errors import InputError
-from descentlab.experiment import editing
 from descentlab.experiment.changes import WeightEdit
-from descentlab.experiment.experiment import Experiment
-from descentlab.figures.scene import Permissions
-from descentlab.live.stream import Request
+from descentlab.figures.scene import ViewOptions
+
+Speed = Annotated[float, Field(gt=0, le=1e6)] | Literal["auto", "max"]
+Tick = Annotated[int, Field(ge=0, le=10**12)]
 
 
-class Action(BaseModel):
-    """A click that changes the experiment."""
+class _Checked(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
-    model_config = ConfigDict(allow_inf_nan=False)
 
-    id: str
-    kind: Literal["add", "remove", "weight", "layers", "continue", "remedy"]
-    point: list[float] = []
-    at: tuple[float, float] = (0, 0)
+class Playhead(_Checked):
+    """What is on the visitor's screen as a message leaves."""
+
+    run: str = ""
+    tick: Tick = 0
+    playing: bool = True
+    ended: bool = False  # the visitor has watched the run to its end
+
+
+class Message(_Checked):
+    # What the visitor did is numbered from 1, and sent again until the Lab confirms it.
+    number: int = Field(0, ge=0)
+    playhead: Playhead = Playhead()
+
+
+class Open(Message):
+    """The address has changed, by a link or by Back. Without a query, a page is as it was left."""
+
+    kind: Literal["open"]
+    page: str = ""
+    query: dict[str, str] = {}
+
+
+class Hello(Message):
+    """The first message on each connection, with the browser's copies of the Lab's state."""
+
+    kind: Literal["hello"]
+    page: str = ""
+    query: dict[str, str] = {}
+    stored: dict[str, str] = {}
+    confirmed: int = Field(0, ge=0)  # the number of the last message that these copies include
+
+
+class Stored(Message):
+    """Another tab has changed the browser's storage."""
+
+    kind: Literal["stored"]
+    stored: dict[str, str]
+
+
+class Control(Message):
+    """The visitor has used one of the controls that the Lab described."""
+
+    kind: Literal["control"]
+    key: str
+    value: str = ""
+    held: bool = False  # a slider is still under the finger
+
+
+class View(Message):
+    kind: Literal["view"]
+    options: dict[str, Any] = {}
+    speed: Speed | None = None
+
+    def applied_to(self, options: ViewOptions) -> ViewOptions:
+        return ViewOptions.model_validate(options.model_dump() | self.options)
+
+
+class Gesture(Message):
+    """A click inside a chart that changes the experiment."""
+
+    kind: Literal["gesture"]
+    action: str
+    point: list[float] = Field([], max_length=3)
     reach: tuple[float, float] = (1, 1)
-    step: int = Field(0, ge=0)
+    layer: int = Field(0, ge=0)
     edit: WeightEdit | None = None
-    hidden: list[int] = []
-    fields: dict[str, Any] = {}
-
-    def apply(
-        self, experiment: Experiment, dataset: Dataset, permissions: Permissions
-    ) -> Experiment:
-        match self.kind:
-            case "add" if permissions.points:
-                return editing.add_point(experiment, self.point)
-            case "remove" if permissions.points:
-                return editing.remove_point(experiment, dataset, self.at, self.reach)
-            case "weight" if permissions.weights:
-                return editing.continue_from(experiment, dataset.train_rows, self.step, self.edit)
-            case "continue" if permissions.settings:
-                return editing.continue_from(experiment, dataset.train_rows, self.step)
-            case "layers" if permissions.layers:
-                return editing.adjust(experiment, model="network", hidden=self.hidden)
-            case "remedy" if permissions.settings:
-                return editing.adjust(experiment, **self.fields)
-        raise InputError("that cannot be changed here")
 
 
-class Message(BaseModel):
-    run: str = ""  # the run that the browser has on screen
-    visit: str = ""  # the link that the speed and the look go with
-    request: Request = Request()
-    speed: Annotated[float, Field(gt=0)] | Literal["auto", "max"] = "auto"
-    paused_at: int | None = None
-    ended: bool = False  # the viewer has seen the run's end
-    actions: list[Action] = []
+class Frames(Message):
+    """Asks for frames at the ticks start, start + stride, ..., up to `until`.
+
+    With a count of 0 it only reports the playhead.
+    """
+
+    kind: Literal["frames"] = "frames"
+    start: Tick = 0
+    stride: float = Field(1, ge=1, le=1e15)
+    count: int = Field(0, ge=0, le=1000)
+    until: Tick | None = None
+    flowing: bool = True  # frames may come closer together if training cannot keep up
+
+
+AnyMessage = Hello | Open | Stored | Control | View | Gesture | Frames
+MESSAGE = TypeAdapter[AnyMessage](Annotated[AnyMessage, Field(discriminator="kind")])

@@ -1,42 +1,45 @@
 """A run as one HTML file that plays offline."""
 
-import re
 from base64 import b64encode
 from functools import cache
 from pathlib import Path
-from posixpath import normpath
 
 from jinja2 import Environment, Template
 
 from descentlab.figures.scene import ViewOptions
-from descentlab.live.stream import Request, Stream
+from descentlab.live.messages import Frames
+from descentlab.live.stream import Frame, Stream
 from descentlab.player import assets
 from descentlab.training.run import TrainingRun
+from descentlab.training.work import Work
 
 _FRAME_BYTES = 8e6
 _SCRIPT = "data:text/javascript;charset=utf-8;base64,"
 
 
-def replay_html(run: TrainingRun) -> str:
+def replay_html(run: TrainingRun) -> Work[str]:
     """The whole run with every view, whatever point `run` itself has reached."""
     stream = Stream([TrainingRun(run.experiment, run.dataset)])
-    frames = max(8, min(stream.rate * stream.seconds, _FRAME_BYTES / (4 * stream.width)))
-    stride = max(1, round(stream.timeline.ticks / frames))
-    batches, has = [], list[str]()
+    count = max(8, min(stream.rate * stream.seconds, _FRAME_BYTES / (4 * stream.width)))
+    stride = max(1, round(stream.timeline.ticks / count))
+    batches, known = list[bytes](), set[str]()
 
-    def record(request: Request) -> None:
-        batches.append(stream.answer(request.model_copy(update={"has": has})))
-        has.extend(part.key for _, part in stream.scene.panels(request.look))
-        has.extend(part.key for part in stream.scene.tables.values())
+    def record(frames: list[Frame], options: ViewOptions) -> None:
+        batch = stream.batch(frames, options)
+        batches.append(batch.encode(known))
+        known.update(part.key for part in batch.parts)
 
-    start, known = 0, 0
+    start = 0
     while stream.timeline.end is None:
-        record(Request(start=start, stride=stride, count=1000, flowing=False, records=[known]))
+        request = Frames(start=start, stride=stride, count=1000, flowing=False)
+        frames = yield from stream.frames(request)
+        stream.findings.look_at(stream.timeline.reached)
+        record(frames, ViewOptions())
         start = (stream.timeline.reached // stride + 1) * stride
-        known = len(stream.runs[0].records())
     for view in stream.scene.views:
         for truth in (False, True):
-            record(Request(look=ViewOptions(view=view, truth=truth), records=[known]))
+            record([], ViewOptions(view=view, truth=truth))
+            yield 1.0
 
     shape = "-".join(map(str, run.network.sizes))
     page: str = _page().render(
@@ -52,12 +55,11 @@ def _page() -> Template:
     files = assets.files()
     # Modules in data: addresses have no folder, so they find each other through an import map.
     modules = {
-        f"player/{name}": _SCRIPT + _base64(_with_full_names(name, code))
-        for name, code in files.items()
-        if name.endswith(".js") and name != assets.PLOTLY
+        f"player/{name}": _SCRIPT + _base64(_with_full_names(name, files[name]))
+        for name in assets.imported_by("replay.js")
     }
     shared = {
-        "style": files["player.css"].decode(),
+        "style": assets.style(),
         "plotly": _base64(assets.compressed(assets.PLOTLY)),
         "modules": modules,
     }
@@ -67,8 +69,9 @@ def _page() -> Template:
 
 def _with_full_names(name: str, code: bytes) -> bytes:
     """A module whose relative imports name their modules as the import map does."""
-    folder = f"player/{name}".rpartition("/")[0].encode()
-    return re.sub(rb'(?<=from ")\.[^"]+', lambda found: normpath(folder + b"/" + found[0]), code)
+    return assets.IMPORT.sub(
+        lambda found: f"player/{assets.resolve(name, found[0].decode())}".encode(), code
+    )
 
 
 def _base64(data: bytes) -> str:

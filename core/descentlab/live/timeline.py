@@ -27,6 +27,15 @@ class Timeline:
         self.at = self.reached  # as far as they, or their replays, were last taken
         self.end: int | None = None
 
+    def epoch_at(self, tick: int) -> float:
+        ticks, epochs = zip(*self.knots, strict=True)
+        return float(np.interp(tick, ticks, epochs))
+
+    def tick_at(self, epoch: float) -> int:
+        """The last tick, for an epoch beyond the end."""
+        ticks, epochs = zip(*self.knots, strict=True)
+        return round(float(np.interp(epoch, epochs, ticks)))
+
     def steps(self, tick: int) -> list[int]:
         """How many updates each run has made by a tick."""
         wanted = [tick]

@@ -1,24 +1,47 @@
 """The files that a browser loads for the player."""
 
 import gzip
+import posixpath
+import re
 from functools import cache
 from hashlib import blake2b
 from importlib.util import find_spec
 from pathlib import Path
 
 PLOTLY = "plotly.min.js"
+IMPORT = re.compile(rb'(?<=from ")\.[^"]+')  # the path in a relative import
 
 
 @cache
 def files() -> dict[str, bytes]:
-    """The player's modules and style, and the Plotly that ships in the plotly wheel."""
+    """The player's modules, and the Plotly that ships in the plotly wheel."""
     plotly = find_spec("plotly")
     assert plotly is not None and plotly.origin is not None
     folder = Path(__file__).parent
-    own = sorted(path for path in folder.rglob("*") if path.suffix in (".js", ".css"))
+    own = sorted(folder.rglob("*.js"))
     paths = {path.relative_to(folder).as_posix(): path for path in own}
     paths[PLOTLY] = Path(plotly.origin).with_name("package_data") / PLOTLY
     return {name: path.read_bytes() for name, path in paths.items()}
+
+
+@cache
+def style() -> str:
+    """The style sheets as one. Their names give their order."""
+    sheets = sorted(Path(__file__).with_name("styles").glob("*.css"))
+    return "\n".join(sheet.read_text("utf-8") for sheet in sheets)
+
+
+def imported_by(entry: str) -> list[str]:
+    """A module and all that it imports, for a page to fetch at once."""
+    found = [entry]
+    for name in found:
+        imported = (resolve(name, path.decode()) for path in IMPORT.findall(files()[name]))
+        found += [module for module in dict.fromkeys(imported) if module not in found]
+    return found
+
+
+def resolve(importer: str, path: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(importer), path))
 
 
 @cache

@@ -1,61 +1,52 @@
-// The line to Python: one request at a time, asked again if no answer comes.
-
-const FIRST_WAIT = 2000;
-const LONGEST_WAIT = 16000;
+// The connection to a Lab. What the visitor does is numbered, and kept until the Lab confirms it.
 
 export class Connection {
-  #name = Math.random().toString(36).slice(2, 10);
+  confirmed = 0;
   #count = 0;
-  #waiting = null;
-  #wait = FIRST_WAIT;
-  #timer = 0;
-  #told = "";
-  actions = []; // kept until Python confirms them
+  #unconfirmed = [];
+  #send = null;
 
-  /** `send` takes a message; `retry` is called when an answer is overdue. */
-  constructor(send, retry) {
-    Object.assign(this, { send, retry });
+  /** `playhead` returns what is on screen, which goes with every message. */
+  constructor(playhead) {
+    this.playhead = playhead;
   }
 
-  #nextId() {
-    return `${this.#name}-${++this.#count}`;
+  get isOpen() {
+    return Boolean(this.#send);
   }
 
-  act(action) {
-    this.actions.push({ ...action, id: this.#nextId() });
-    this.#waiting = null;
+  /** `copies` are the address and the storage, from which a Lab that is new takes its state. */
+  open(send, copies) {
+    this.#send = send;
+    this.tell({ kind: "hello", ...copies, confirmed: this.confirmed });
+    this.#unconfirmed.forEach((message) => send(message));
   }
 
-  /** Sends if frames are needed, or if the viewer's `state` is news to Python. */
-  ask(need, state, holdings) {
-    const told = JSON.stringify([state, this.actions]);
-    if (this.#waiting || (!need && told === this.#told)) return;
-    this.#told = told;
-    this.#waiting = this.#nextId();
-    this.send({
-      ...state,
-      actions: this.actions,
-      request: { id: this.#waiting, ...need, ...holdings, look: state.look },
-    });
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => {
-      this.#wait = Math.min(2 * this.#wait, LONGEST_WAIT);
-      this.#waiting = null;
-      this.#told = "";
-      this.retry();
-    }, this.#wait);
+  /** Messages that the other end has `refused` as malformed would only be refused again. */
+  close(refused = false) {
+    this.#send = null;
+    if (refused) this.#unconfirmed = [];
   }
 
-  answered({ reply, acted = [] }) {
-    this.actions = this.actions.filter(({ id }) => !acted.includes(id));
-    // A batch that nobody asked for opens a run, and takes the place of the answer.
-    if (reply && reply !== this.#waiting) return;
-    this.close();
-    this.#waiting = null;
-    this.#wait = FIRST_WAIT;
+  /** For something that the visitor did. It arrives once, even if the connection drops. */
+  act(message) {
+    const numbered = { ...message, number: ++this.#count, playhead: this.playhead() };
+    this.#unconfirmed.push(numbered);
+    this.#send?.(numbered);
   }
 
-  close() {
-    clearTimeout(this.#timer);
+  /** For a message that is of no use later. */
+  tell(message) {
+    this.#send?.({ ...message, playhead: this.playhead() });
+  }
+
+  confirm(number) {
+    this.confirmed = number;
+    this.#unconfirmed = this.#unconfirmed.filter((message) => message.number > number);
+  }
+
+  /** Whether the Lab has yet to confirm a message for which `test` holds. */
+  awaits(test) {
+    return this.#unconfirmed.some(test);
   }
 }

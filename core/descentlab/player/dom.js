@@ -39,6 +39,22 @@ export function setText(node, text) {
   else node.textContent = text;
 }
 
+/** Without a value, the attribute is removed. */
 export function setAttribute(node, name, value) {
-  if (node.getAttribute(name) !== String(value)) node.setAttribute(name, value);
+  if (value === undefined || value === null) node.removeAttribute(name);
+  else if (node.getAttribute(name) !== String(value)) node.setAttribute(name, value);
+}
+
+/** Moves no element that is in its place already, since a move takes away the focus. */
+export function setChildren(holder, children) {
+  for (const child of [...holder.children]) if (!children.includes(child)) child.remove();
+  children.forEach((child, i) => {
+    if (holder.children[i] !== child) holder.insertBefore(child, holder.children[i] ?? null);
+  });
+}
+
+/** `contents` is a Blob, or a data: address. */
+export function saveFile(name, contents) {
+  const href = contents instanceof Blob ? URL.createObjectURL(contents) : contents;
+  element("a", { href, download: name }).click();
 }

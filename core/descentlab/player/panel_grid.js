@@ -1,7 +1,7 @@
 // Lays out the panels of a view, and keeps those that a new run or view still has.
 import { ConfusionPanel } from "./panels/confusion.js";
 import { CurvesPanel } from "./panels/curves.js";
-import { element, setAttribute } from "./dom.js";
+import { element, setAttribute, setChildren } from "./dom.js";
 import { FieldPanel, FitPanel } from "./panels/field.js";
 import { ImagesPanel, MistakesPanel } from "./panels/gallery.js";
 import { NetworkPanel } from "./panels/network.js";
@@ -51,10 +51,7 @@ export class PanelGrid {
     for (const [id, panel] of this.panels) if (!kept.has(id)) panel.destroy();
     this.panels = kept;
     for (const [place, holder] of Object.entries(this.places)) {
-      nodes[place].forEach(
-        (node, i) =>
-          holder.children[i] === node || holder.insertBefore(node, holder.children[i] ?? null),
-      );
+      setChildren(holder, nodes[place]);
       setAttribute(holder, "data-count", nodes[place].length);
     }
     setAttribute(

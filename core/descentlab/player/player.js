@@ -2,15 +2,13 @@
 import { themed } from "./colors.js";
 import { button, element, setAttribute } from "./dom.js";
 import { Finding } from "./finding.js";
-import { Connection } from "./connection.js";
+import { PanelGrid } from "./panel_grid.js";
 import { Playback } from "./playback.js";
 import { Reel } from "./reel.js";
-import { PanelGrid } from "./panel_grid.js";
 import { Tabs } from "./tabs.js";
 import { Transport } from "./transport.js";
-import { readBatch, unpack } from "./wire.js";
+import { unpack } from "./wire.js";
 
-const KEPT_PARTS = 24;
 const READING_EVERY = 4; // frames
 const SLOW_SECONDS = 1 / 50;
 
@@ -18,131 +16,142 @@ export class Player {
   parts = new Map();
   ghost = null; // the previous run's loss
   focus = null; // the unit under the pointer, which the field shows large
-  #uses = [];
+  #hold = null; // names the drag of a slider that the run on screen comes from
+  #awaitsFrames = false;
+  #told = "";
   #scheduled = 0;
   #lastTime = 0;
   #drawn = 0;
   #frameSeconds = 0;
   #slowUntil = 0;
-  #stop = new AbortController();
 
-  /** `plotly` is a promise of the library. Without `send`, all frames come up front. */
-  constructor(parent, plotly, send) {
-    this.plotly = plotly;
-    this.line = send && new Connection(send, () => (this.playback ? this.wake() : this.#askAnew()));
+  /**
+   * `root` is the element around the player, and `plotly` returns a promise of the library.
+   * Without a `connection`, all frames come up front.
+   */
+  constructor(root, plotly, connection) {
+    Object.assign(this, { root, plotly, connection });
     this.transport = new Transport(
       (change) => this.command(change),
       (speed) => this.#setSpeed(speed),
     );
-    this.stage = new PanelGrid(this);
-    this.tabs = new Tabs((view) => this.setLook({ view }));
-    this.branch = button("Continue from here", () => this.actHere({ kind: "continue" }));
+    this.grid = new PanelGrid(this);
+    this.tabs = new Tabs((view) => this.setOptions({ view }));
+    this.branch = button("Continue from here", () => this.actHere({ action: "continue" }));
     this.branch.title = "Keep the run up to this update, and go on with new training settings";
-    this.finding = new Finding((fields) => {
+    this.finding = new Finding(() => {
       this.transport.play.focus({ preventScroll: true }); // the button is about to go
-      this.act({ kind: "remedy", fields });
+      this.act({ action: "remedy" });
     });
-    this.root = element(
+    this.node = element(
       "div",
-      { class: "dl-player", "data-testid": "player" },
+      { class: "dl-run" },
       this.transport.node,
       element("div", { class: "dl-views" }, this.tabs.node, this.branch),
-      this.stage.node,
+      this.grid.node,
       this.finding.node,
     );
-    parent.append(this.root);
-    const { signal } = this.#stop;
-    document.addEventListener("keydown", (event) => this.transport.key(event), { signal });
+    document.addEventListener("keydown", (event) => this.playback && this.transport.key(event));
     // The style sheet gives colour and size a transition, so that a change of theme is heard.
-    this.root.addEventListener(
-      "transitionend",
-      ({ target }) => target === this.root && this.#retheme(),
-    );
+    root.addEventListener("transitionend", ({ target }) => target === root && this.retheme());
   }
 
-  receive(bytes) {
-    const batch = readBatch(bytes);
-    for (const [key, text] of Object.entries(batch.parts)) this.parts.set(key, JSON.parse(text));
-    this.line?.answered(batch);
-    this.#keep(batch.uses);
-    if (!batch.uses.every((key) => this.parts.has(key))) {
-      this.#askAnew();
-      return;
+  /** What is on screen. */
+  get playhead() {
+    const { reel, playback } = this;
+    if (!reel) return {};
+    const { playing, position, frame } = playback;
+    return {
+      run: reel.id,
+      tick: Math.floor(playing ? (frame?.tick ?? position) : position),
+      playing,
+      ended: Boolean(reel.end) && this.watched >= reel.epochAt(reel.end.tick),
+    };
+  }
+
+  receive(batch) {
+    // Python sends a part once, and counts on it for as long as each batch names it.
+    const known = this.parts;
+    this.parts = this.connection ? new Map() : known;
+    for (const [key, text] of Object.entries(batch.parts)) {
+      this.parts.set(key, known.get(key) ?? JSON.parse(text));
     }
-    const newLink = !this.look || batch.visit !== this.visit;
-    if (newLink) {
-      [this.visit, this.speed, this.look] = [batch.visit, batch.speed ?? "auto", batch.look];
-    }
-    const opens = batch.run !== this.reel?.id || batch.show !== this.showKey;
+    const opens = Boolean(batch.start) || !(this.reel || this.connection);
+    if (!opens && batch.run !== this.reel?.id) return;
+    if (opens || batch.answer) this.#awaitsFrames = false;
+    const choosing = this.connection?.awaits(({ kind }) => kind === "view");
+    const speed = choosing ? this.speed : (batch.speed ?? this.speed ?? "auto");
     if (opens) this.#open(batch);
-    if (opens || newLink) this.transport.configure(this.reel, (this.playback.speed = this.speed));
+    if (opens || speed !== this.speed) {
+      this.transport.configure(this.reel, (this.speed = this.playback.speed = speed));
+    }
+    this.options = batch.options;
     this.reel.add(batch, this.playback.position);
-    this.root.style.setProperty("--dl-reserve", `${batch.reserve ?? 60}px`);
-    this.stage.arrange(batch.panels, opens);
-    setAttribute(this.root, "data-view", this.tabs.draw(this.reel.show.views, batch.look.view));
+    this.grid.arrange(batch.panels, opens);
+    setAttribute(this.root, "data-view", this.tabs.draw(this.reel.show.views, batch.options.view));
     if (opens) this.#draw(0);
-    if (opens && batch.reveal) this.#reveal();
     this.wake();
   }
 
-  /** For the run's opening, with the parts that are missing here. */
-  #askAnew() {
-    this.line.ask({ count: 0 }, { run: "" }, { has: [...this.parts.keys()] });
+  /** A new connection will not answer what the last one was asked. */
+  forgetRequests() {
+    [this.#awaitsFrames, this.#told] = [false, ""];
   }
 
-  #reveal() {
+  /** The screen has no run. */
+  clear() {
+    this.grid.arrange([]);
+    this.reel = this.playback = null;
+    for (const name of ["run", "epoch", "status", "view"]) setAttribute(this.root, `data-${name}`);
+  }
+
+  reveal() {
     this.transport.play.focus({ preventScroll: true });
-    const { top, height } = this.root.getBoundingClientRect();
-    if (top > innerHeight / 2 && top + height > innerHeight) this.root.scrollIntoView();
+    const { top, bottom } = this.grid.places.main.getBoundingClientRect();
+    if (top > innerHeight / 2 && bottom > innerHeight) this.grid.places.main.scrollIntoView();
   }
 
-  #keep(uses) {
-    this.#uses = uses;
-    for (const key of this.line ? this.parts.keys() : []) {
-      if (this.parts.size > KEPT_PARTS && !uses.includes(key)) this.parts.delete(key);
-    }
-  }
-
-  #open(batch) {
-    const show = this.parts.get(batch.show);
+  #open({ run, show: showKey, start = { tick: 0, playing: true } }) {
+    const show = this.parts.get(showKey);
     const earlier = this.reel;
     for (const lane of show.lanes) {
       lane.activations = lane.tables.map((key) => this.parts.get(key));
       for (const activation of lane.activations) activation.table ??= unpack(activation.values);
     }
-    this.ghost = this.stage.ghost();
-    this.showKey = batch.show;
-    this.reel = new Reel(batch.run, show);
-    this.playback = new Playback(this.reel, this.speed, !this.line);
+    // Throughout a drag, the ghost is the run from before the drag.
+    if (!start.hold || start.hold !== this.#hold) this.ghost = earlier && this.grid.ghost();
+    this.#hold = start.hold;
+    this.reel = new Reel(run, show);
+    this.playback = new Playback(this.reel, this.speed, !this.connection);
     this.watched = 0;
-    if (earlier && batch.branch?.from === earlier.id) this.reel.inherit(earlier, batch.branch.tick);
-    this.playback.position = batch.branch?.tick ?? 0;
-    if (batch.paused) this.playback.playing = false;
-    else if (matchMedia("(prefers-reduced-motion: reduce)").matches) {
+    this.#told = "";
+    const [from, tick] = start.branch ?? [];
+    if (earlier && from === earlier.id) this.reel.inherit(earlier, tick);
+    Object.assign(this.playback, { position: start.tick, playing: start.playing });
+    if (start.playing && matchMedia("(prefers-reduced-motion: reduce)").matches) {
       this.playback.seek(this.reel.ticks);
       this.playback.hidden = true;
     }
     this.palette ??= themed(show.palette, this.root);
-    this.branch.hidden = !show.powers.settings;
+    this.branch.hidden = !show.permissions.settings;
     this.#lastTime = 0;
   }
 
-  #retheme() {
-    if (!this.reel) return;
-    this.palette = themed(this.reel.show.palette, this.root);
-    this.stage.reconfigure();
+  retheme() {
+    this.palette = this.reel && themed(this.reel.show.palette, this.root);
+    this.grid.reconfigure();
     this.wake();
   }
 
   #setSpeed(speed) {
     this.speed = speed;
+    this.connection?.act({ kind: "view", speed });
     this.command((playback) => (playback.speed = speed));
   }
 
-  setLook(change) {
-    this.look = { ...this.look, ...change };
-    this.onLook?.(this.look);
-    this.#ask();
+  setOptions(options) {
+    this.connection?.act({ kind: "view", options });
+    this.onOptions?.({ ...this.options, ...options });
   }
 
   command(change) {
@@ -152,21 +161,21 @@ export class Player {
     this.wake();
   }
 
-  /** Asks Python to change the experiment. */
-  act(action) {
-    this.line.act(action);
-    this.#ask();
+  /** Tells Python of a click that changes the experiment. */
+  act(gesture) {
+    this.connection.act({ kind: "gesture", ...gesture });
   }
 
-  actHere(action) {
-    this.playback.pause();
-    this.act({ ...action, step: this.playback.position });
+  actHere(gesture) {
+    this.command((playback) => playback.pause());
+    this.act(gesture);
   }
 
   wake() {
-    if (this.#scheduled || this.#stop.signal.aborted || !this.playback) return;
+    if (this.#scheduled || !this.playback) return;
     this.#scheduled = requestAnimationFrame((time) => {
       this.#scheduled = 0;
+      if (!this.playback) return;
       const seconds = this.#lastTime ? Math.min((time - this.#lastTime) / 1000, 0.25) : 1 / 60;
       this.#draw(seconds);
       this.#lastTime = this.playback.playing ? time : 0;
@@ -190,32 +199,22 @@ export class Player {
     const sparing = !reading && performance.now() < this.#slowUntil && this.#drawn % READING_EVERY;
     if (reading) this.transport.draw(playback, frame, epoch);
     const moving = playback.playing || playback.dragging;
-    this.stage.draw({ frame, epoch, moving, reading, sparing });
+    this.grid.draw({ frame, epoch, moving, reading, sparing });
     this.finding.draw(playback);
     setAttribute(this.root, "data-run", reel.id);
     setAttribute(this.root, "data-epoch", Number(epoch.toFixed(6)));
     setAttribute(this.root, "data-status", status);
   }
 
+  /** Asks for frames if they run low, and tells Python where the run has come to rest. */
   #ask() {
-    const { playback, reel } = this;
-    if (!this.line || playback.dragging) return;
-    const state = {
-      run: reel.id,
-      visit: this.visit,
-      speed: this.speed,
-      look: this.look,
-      paused_at: playback.playing ? null : playback.position,
-      ended: Boolean(reel.end) && this.watched >= reel.epochAt(reel.end.tick),
-    };
-    this.line.ask(playback.need(), state, { records: reel.records, has: this.#uses });
-  }
-
-  destroy() {
-    this.#stop.abort();
-    cancelAnimationFrame(this.#scheduled);
-    this.line?.close();
-    this.stage.arrange([]);
-    this.root.remove();
+    const { connection, playback } = this;
+    if (!connection?.isOpen || playback.dragging) return;
+    const need = this.#awaitsFrames ? null : playback.need();
+    const { tick, playing, ended } = this.playhead;
+    const news = `${playing || tick} ${ended}`;
+    if (need || news !== this.#told) connection.tell({ kind: "frames", ...need });
+    this.#awaitsFrames ||= Boolean(need);
+    this.#told = news;
   }
 }

@@ -36,7 +36,6 @@ export class Reel {
     this.show = show;
     [this.ticks, this.epochs] = show.knots.at(-1);
     this.curves = show.lanes.map(() => []); // points that start as a frame's row does
-    this.records = show.lanes.map(() => 0);
   }
 
   get last() {
@@ -99,12 +98,9 @@ export class Reel {
         insert(this.curves[index], row.slice(0, gradients ? projection : MEASURED), epochOf);
       });
     }
-    batch.records.forEach(([first, count], index) => {
+    batch.records.forEach((count, index) => {
       for (let i = 0; i < count; i++) {
         insert(this.curves[index], batch.numbers.slice(at, (at += MEASURED)), epochOf, () => false);
-      }
-      if (first <= this.records[index]) {
-        this.records[index] = Math.max(this.records[index], first + count);
       }
     });
     this.findings = batch.findings;

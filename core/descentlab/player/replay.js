@@ -1,7 +1,7 @@
 // A player whose batches are all in the page: the frames, then one batch for each view.
 import { element } from "./dom.js";
 import { Player } from "./player.js";
-import { fromBase64, readBatch } from "./wire.js";
+import { fromBase64, readReply } from "./wire.js";
 
 /** Plotly is in the page as gzip, at a third of its size. */
 async function unzipped(plotly) {
@@ -13,13 +13,16 @@ async function unzipped(plotly) {
 }
 
 export function replay(parent, encoded, plotly) {
-  const batches = encoded.map(fromBase64);
-  const looks = batches.map((bytes) => readBatch(bytes).look);
-  const player = new Player(parent, unzipped(plotly));
-  player.onLook = ({ view, truth }) =>
+  const batches = encoded.map((text) => readReply(fromBase64(text)));
+  const root = element("div", { class: "dl-player dl-alone", "data-testid": "player" });
+  const library = unzipped(plotly);
+  const player = new Player(root, () => library);
+  root.append(player.node);
+  parent.append(root);
+  player.onOptions = ({ view, truth }) =>
     player.receive(
-      batches[looks.findLastIndex((look) => look.view === view && look.truth === truth)],
+      batches.findLast(({ options }) => options.view === view && options.truth === truth),
     );
-  for (const bytes of batches) player.receive(bytes);
-  player.setLook({});
+  batches.forEach((batch) => player.receive(batch));
+  player.onOptions(batches[0].options);
 }

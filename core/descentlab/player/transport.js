@@ -4,7 +4,7 @@ import { whole } from "./format.js";
 
 const SPEEDS = [1e-4, 1e-3, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000];
 const TYPING =
-  "textarea, select, input:not([type=range], [type=checkbox], [type=radio]), [role=listbox], [role=menu], [role=grid], [role=dialog]";
+  "textarea, select, input:not([type=range], [type=checkbox], [type=radio]), [role=listbox], [role=menu], [role=grid], [role=dialog], dialog";
 const PRESSED_BY_SPACE = "button, summary, [type=checkbox], [type=radio]";
 const MOVED_BY_ARROWS =
   "[type=range], [role=slider], [type=radio], [role=radio], [role=tab], canvas";

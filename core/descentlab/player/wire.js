@@ -1,15 +1,15 @@
-// Reads the bytes of a batch, as live/stream.py writes them.
+// Reads the bytes of a reply, as live/wire.py writes them.
 
 export function fromBase64(text) {
   return Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
 }
 
-export function readBatch(bytes) {
+export function readReply(bytes) {
   const length = new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
-  const batch = JSON.parse(new TextDecoder().decode(bytes.subarray(4, 4 + length)));
+  const reply = JSON.parse(new TextDecoder().decode(bytes.subarray(4, 4 + length)));
   // A copy, because the numbers may not start on a multiple of four.
-  batch.numbers = new Float32Array(new Uint8Array(bytes.subarray(4 + length)).buffer);
-  return batch;
+  reply.numbers = new Float32Array(new Uint8Array(bytes.subarray(4 + length)).buffer);
+  return reply;
 }
 
 /** A packed array from a panel's description. */

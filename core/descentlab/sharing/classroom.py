@@ -5,8 +5,6 @@ from ipaddress import IPv4Address
 
 import psutil
 
-# `descentlab --classroom` tells the pages the join link through this environment variable.
-JOIN_VARIABLE = "DESCENTLAB_JOIN"
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "utun", "tun", "tailscale", "wg")
 
 

@@ -95,14 +95,16 @@ def write_pins(pins: Sequence[Experiment], base: Experiment) -> str:
     )
 
 
-def read_pins(text: str, base: Experiment) -> tuple[Experiment, ...]:
+def read_pins(text: str, base: Experiment | None = None) -> tuple[Experiment, ...]:
+    """Without a base, each run names all of its settings."""
     expected = (
         f'runs must be a list of up to {MAX_RACERS} sets of settings, such as [{{}},{{"l2":1}}]'
     )
     runs = _read(Json[list[dict[str, Any]]], text, expected)
     if len(runs) > MAX_RACERS:
         raise InputError(f"{expected} (got {len(runs)})")
-    return tuple(dict.fromkeys(parse(base.to_fields() | fields) for fields in runs))
+    shared = base.to_fields() if base else {}
+    return tuple(dict.fromkeys(parse(shared | fields) for fields in runs))
 
 
 def _read(kind: Any, value: object, expected: str) -> Any:

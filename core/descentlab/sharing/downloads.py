@@ -6,16 +6,7 @@ import io
 import numpy as np
 
 from descentlab.arrays import Array
-from descentlab.data.dataset import Dataset
-from descentlab.experiment.experiment import Experiment
-from descentlab.training import turns
 from descentlab.training.run import TrainingRun
-
-
-def finished_run(experiment: Experiment, dataset: Dataset) -> TrainingRun:
-    run = TrainingRun(experiment, dataset)
-    turns.finish(run)
-    return run
 
 
 def history_csv(run: TrainingRun) -> str:

@@ -12,6 +12,8 @@ VERSION = "1"
 # The longest address that Chromium opens. Eight pins with every point edited, or a lesson, stay
 # under 150 kB, but thousands of columns or of weights set by hand can take all of this.
 MAX_LENGTH = 2 * 1024 * 1024
+# `descentlab --classroom` tells the pages the join link through this environment variable.
+JOIN_VARIABLE = "DESCENTLAB_JOIN"
 MAX_SPEED = 100_000
 # Empty unless someone fills them, in this release and every later one.
 _OMITTED_WHEN_EMPTY = ("added", "removed", "features", "changes", "table")

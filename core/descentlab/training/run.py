@@ -13,6 +13,7 @@ from descentlab.model.penalties import penalty
 from descentlab.training.divergence import divergence_limit, has_diverged
 from descentlab.training.metrics import MEASURES, Meter, score_name
 from descentlab.training.trainer import Checkpoint, Trainer
+from descentlab.training.work import Work, in_slices
 
 COLUMNS = ("step", "epoch", *MEASURES, "objective")
 MAX_RECORDS = 5000
@@ -83,6 +84,10 @@ class TrainingRun:
 
     def finish(self) -> None:
         self.advance(self.plan.steps)
+
+    def to_the_end(self) -> Work[None]:
+        """`finish`, in slices."""
+        return in_slices(self.advance, self.plan.steps - self.step)
 
     def take_over(self, earlier: "TrainingRun", step: int) -> None:
         """Skip ahead, in a new run that is the same as `earlier` before update `step`."""

@@ -9,12 +9,11 @@ import streamlit as st
 from descentlab.errors import InputError
 from descentlab.experiment.defaults import MODELS
 from descentlab.lessons.drafts import Draft
-from descentlab.lessons.files import pack, write_lesson
+from descentlab.lessons.files import file_name, pack, write_lesson
 from descentlab.lessons.goals import MEASURES, judge
 from descentlab.lessons.lesson import Lesson
-from descentlab.sharing.classroom import JOIN_VARIABLE
+from descentlab.sharing.links import JOIN_VARIABLE
 from descentlab.training.run import TrainingRun
-from ui.lessons.lesson_files import file_name
 from ui.text import show_error
 
 _LONG_LINK = 8000  # characters; many web servers refuse more

@@ -21,7 +21,6 @@ from descentlab.errors import InputError
 from descentlab.experiment.defaults import MODELS
 from descentlab.experiment.experiment import Experiment
 from descentlab.training.run import TrainingRun
-from descentlab.training.turns import complete, finish
 from ui import state
 from ui.text import literal, show_error
 from ui.your_data.table_state import uploads
@@ -33,15 +32,12 @@ _SHOWN_ROWS, _SHOWN_COLUMNS = 200, 100
 
 def finished(experiment: Experiment) -> tuple[TrainingRun, dict[str, Any]]:
     """The run at its end, and its report. A click interrupts training, which then goes on."""
-    kept, bar = uploads(), st.empty()
+    kept = uploads()
     if not kept.run or kept.run.experiment != experiment:
         kept.run, kept.report = TrainingRun(experiment, state.dataset(experiment)), None
     if kept.run.status == "running":
-        finish(kept.run, lambda done: bar.progress(done, "Training"))
-    if not kept.report:
-        work = reporting(kept.run)
-        kept.report = complete(work, progress=lambda done: bar.progress(done, "Checking"))
-    bar.empty()
+        state.wait_for(kept.run.to_the_end(), "Training")
+    kept.report = kept.report or state.wait_for(reporting(kept.run), "Checking")
     return kept.run, kept.report
 
 

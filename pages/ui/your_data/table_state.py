@@ -1,4 +1,4 @@
-"""Joins a visitor's Uploads to the session, and to the experiment that all pages share."""
+"""Joins a visitor's Uploads to the Lab, and to the experiment that all pages share."""
 
 from collections.abc import Callable
 from typing import Any
@@ -11,8 +11,7 @@ from ui.your_data.uploads import Uploads
 
 
 def uploads() -> Uploads:
-    kept: Uploads = st.session_state.setdefault("uploads", Uploads())
-    return kept
+    return state.kept("uploads", None, Uploads)
 
 
 def awaited() -> Experiment | None:

@@ -15,7 +15,7 @@ from descentlab.errors import InputError
 from descentlab.experiment.datasets import make_dataset
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.tables import chosen_settings, table_experiment
-from descentlab.training import turns
+from descentlab.live.visitors import VISITORS
 from descentlab.training.run import TrainingRun
 
 # These options decide what the columns are, so the kinds given for the old columns lapse.
@@ -166,7 +166,7 @@ class Uploads:
 
 def _read(upload: Upload, ask: bool = True) -> Upload:
     # Another process takes most of a second to start, which only pays if others would wait.
-    in_the_way = len(upload.data) > _LARGE_BYTES and turns.viewers(id(upload)) > 2
+    in_the_way = len(upload.data) > _LARGE_BYTES and VISITORS.scheduler.crowd() > 2
     read = read_in_subprocess if in_the_way else read_table
     try:
         return replace(upload, table=read(upload.data, upload.choices.reading, upload.name, ask))

@@ -14,10 +14,11 @@ from descentlab.analysis.one_update import Stepper
 from descentlab.figures.stepping import latex
 from descentlab.figures.stepping.stages import move, stage, stage_names
 from descentlab.model.optimizers import OPTIMIZERS
+from descentlab.training.work import complete
 
 
 def stages(run, number=3):
-    update = Stepper(run.experiment, run.dataset).update(number)
+    update = complete(Stepper(run.experiment, run.dataset).update(number))
     names = stage_names(run.experiment)
     return update, {name: stage(update, position) for position, name in enumerate(names)}
 

@@ -69,13 +69,16 @@ export class Brush {
     if (!panel.contains({ x, y })) return;
     if (this.menu.value === "remove") {
       panel.player.act({
-        kind: "remove",
-        at,
+        action: "remove-point",
+        point: at,
         reach: [atX(x + REACH) - at[0], atY(y - REACH) - at[1]],
       });
     } else {
       const target = this.brushes[this.menu.value][1] ?? at[1];
-      panel.player.act({ kind: "add", point: [...at.slice(0, panel.spec.extent.length), target] });
+      panel.player.act({
+        action: "add-point",
+        point: [...at.slice(0, panel.spec.extent.length), target],
+      });
     }
   }
 }

@@ -180,7 +180,7 @@ export class NetworkPanel extends Panel {
   #setFocus(focus) {
     if (focus?.name === this.player.focus?.name) return;
     this.player.focus = focus;
-    for (const panel of this.player.stage.panels.values()) if (panel !== this) panel.redraw();
+    for (const panel of this.player.grid.panels.values()) if (panel !== this) panel.redraw();
   }
 
   summary(row) {

@@ -1,5 +1,5 @@
 // The controls on the network: more or fewer layers and units, and a form to set one weight.
-import { button, element, select, setChoices } from "../dom.js";
+import { button, element, select, setAttribute, setChoices } from "../dom.js";
 
 export class NetworkEditor {
   constructor(panel) {
@@ -58,8 +58,8 @@ export class NetworkEditor {
       this.shape = shape;
       this.counts.replaceChildren(...this.#hidden.map((_, layer) => this.#counter(layer)));
       this.layerButtons ??= [
-        button("− layer", () => this.#resize(this.#hidden.slice(0, -1))),
-        button("+ layer", () => this.#resize([...this.#hidden, this.#hidden.at(-1) ?? 4])),
+        button("− layer", () => this.#act("remove-layer")),
+        button("+ layer", () => this.#act("add-layer")),
       ];
       const wanted = [
         ...(spec.canResize ? this.layerButtons : []),
@@ -67,23 +67,23 @@ export class NetworkEditor {
       ];
       if (wanted.length !== tools.children.length) tools.replaceChildren(...wanted);
     }
-    this.layerButtons[0].disabled = this.#hidden.length === 0;
-    this.layerButtons[1].disabled = this.#hidden.length === spec.most[0];
+    const offer = (buttons, possible) =>
+      buttons.forEach((one, i) => setAttribute(one, "aria-disabled", !possible[i]));
+    offer(this.layerButtons, spec.layerSteps);
     this.#hidden.forEach((units, layer) => {
       const counter = this.counts.children[layer];
-      const [fewer, more] = counter.querySelectorAll("button");
       counter.querySelector("span").textContent = units;
-      if (fewer) [fewer.disabled, more.disabled] = [units === 1, units === spec.most[1]];
+      offer(counter.querySelectorAll("button"), spec.unitSteps[layer]);
     });
   }
 
   #counter(layer) {
-    const change = (by) => () => this.#resize(this.#hidden.with(layer, this.#hidden[layer] + by));
     if (!this.panel.spec.canResize) return element("div", {}, element("span"));
     const [fewer, more] = [
-      button("−", change(-1), `Fewer units in layer ${layer + 1}`),
-      button("+", change(1), `More units in layer ${layer + 1}`),
+      button("−", () => this.#act("remove-unit", layer), `Fewer units in layer ${layer + 1}`),
+      button("+", () => this.#act("add-unit", layer), `More units in layer ${layer + 1}`),
     ];
+    [fewer.dataset.testid, more.dataset.testid] = ["remove-unit", "add-unit"];
     return element("div", {}, fewer, element("span"), more);
   }
 
@@ -101,8 +101,8 @@ export class NetworkEditor {
     });
   }
 
-  #resize(hidden) {
-    this.panel.player.act({ kind: "layers", hidden });
+  #act(action, layer) {
+    this.panel.player.act({ action, layer });
   }
 
   get #chosen() {
@@ -136,7 +136,7 @@ export class NetworkEditor {
     event.preventDefault();
     const { layer, unit, source } = this.#chosen;
     this.panel.player.actHere({
-      kind: "weight",
+      action: "set-weight",
       edit: [layer, unit, source, this.value.valueAsNumber],
     });
     this.#close();

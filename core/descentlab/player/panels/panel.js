@@ -76,25 +76,25 @@ export class Panel {
     const layout = (controls) =>
       JSON.stringify(controls?.map(({ option, choices }) => [option, choices]));
     if (layout(earlier?.controls) !== layout(spec.controls)) {
-      const usable = (spec.controls ?? []).filter(({ choices }) => this.player.line || !choices);
+      const usable = (spec.controls ?? []).filter(
+        ({ choices }) => this.player.connection || !choices,
+      );
       this.options.replaceChildren(...usable.map((control) => this.#control(control)));
     }
-    this.options
-      .querySelectorAll("select")
-      .forEach((menu, i) => (menu.value = spec.controls[i].value));
+    for (const input of this.options.querySelectorAll("select, input")) {
+      const { value } = spec.controls.find(({ option }) => option === input.name);
+      input[input.type === "checkbox" ? "checked" : "value"] = value;
+    }
     this.#drawn = null;
     this.stale = true;
   }
 
   #control({ option, label, value, choices }) {
-    const set = (chosen) => this.player.setLook({ [option]: chosen });
-    if (!choices) return checkbox(label, value, set);
-    return element(
-      "label",
-      {},
-      label,
-      select(label, [...choices.entries()], value, (index) => set(Number(index))),
-    );
+    const set = (chosen) => this.player.setOptions({ [option]: chosen });
+    const menu = choices && select(label, [...choices.entries()], value, (at) => set(Number(at)));
+    const control = menu ? element("label", {}, label, menu) : checkbox(label, value, set);
+    control.querySelector("select, input").name = option;
+    return control;
   }
 
   placeOf(event) {
@@ -122,7 +122,7 @@ export class Panel {
     Object.assign(this.canvas.style, { width: `${this.width}px`, height: `${this.height}px` });
     this.resized?.();
     this.stale = true;
-    if (this.#drawn) this.show(this.#drawn); // now, because resizing has cleared the canvas
+    if (this.#drawn && this.player.reel) this.show(this.#drawn); // now, because resizing has cleared the canvas
   }
 
   redraw() {
@@ -142,15 +142,17 @@ export class Panel {
       return;
     }
     this.#drawn = moment;
+    const row = moment.frame.rows[this.laneIndex];
+    if (moment.reading) this.read?.(row);
     if (!this.width) return;
     this.stale = false;
     const { context } = this;
-    const row = moment.frame.rows[this.laneIndex];
     context.setTransform(this.density, 0, 0, this.density, 0, 0);
     context.clearRect(0, 0, this.width, this.height);
     context.save();
     this.paint(context, row, moment);
     context.restore();
+    this.overlay?.(context);
     this.#showTip(this.pointer && this.hover?.(context, row, moment));
     if (!moment.moving || performance.now() > this.#summarised + 1000) {
       this.#summarised = performance.now();

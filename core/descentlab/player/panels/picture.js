@@ -1,5 +1,5 @@
 // Saves a panel as a PNG: its title and readout, its canvas marks, and Plotly's axes on top.
-import { element } from "../dom.js";
+import { element, saveFile } from "../dom.js";
 
 const SCALE = 2;
 const MARGIN = 10;
@@ -47,8 +47,6 @@ export async function savePicture(panel) {
     await axes.decode();
     context.drawImage(axes, body.left, body.top, width, height);
   }
-  element("a", {
-    href: canvas.toDataURL("image/png"),
-    download: `${panel.title.textContent.toLowerCase().replace(/\W+/g, "-")}.png`,
-  }).click();
+  const name = panel.title.textContent.toLowerCase().replace(/\W+/g, "-");
+  saveFile(`${name}.png`, canvas.toDataURL("image/png"));
 }

@@ -1,6 +1,7 @@
 // A panel whose canvas lies under Plotly's axes. Python builds the figure; zooming moves both.
 import { element } from "../dom.js";
 import { Panel } from "./panel.js";
+import { sketch } from "./sketch.js";
 
 const AXES = ["xaxis", "yaxis"];
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
@@ -116,10 +117,11 @@ export class Plot extends Panel {
   async replot() {
     if (this.#queued) return;
     this.#queued = true;
-    this.library = await this.player.plotly;
+    this.library = await this.player.plotly();
     await (queue = queue.then(afterFrame));
     this.#queued = false;
     const { palette, width, height, ranges, log, spec } = this;
+    if (!palette) return;
     const state = JSON.stringify([width, height, ranges, log, palette.text, palette.scale]);
     const figure =
       spec.figure === this.plotted?.figure ? this.plotted.text : JSON.stringify(spec.figure);
@@ -155,7 +157,13 @@ export class Plot extends Panel {
       Object.assign(layout.yaxis, logAxis(ranges[1], this.box.height / (30 * palette.scale)));
     }
     this.library.react(this.chart, data, layout, CONFIG);
-    if (first) this.#listen();
+    if (!first) return;
+    this.#listen();
+    this.redraw();
+  }
+
+  overlay(context) {
+    if (!this.plotted) sketch(context, this);
   }
 
   #listen() {

@@ -1,51 +1,53 @@
-// Learned weights as bars, under Plotly's marks for the truth and the closed form.
+// Learned weights as bars under Plotly's marks for the known ones, and as numbers beside them.
 import { element, setText } from "../dom.js";
 import { number } from "../format.js";
 import { Plot } from "./plot.js";
 
 export class WeightsPanel extends Plot {
+  #numbers = element("div", { class: "dl-table", tabindex: 0, role: "group" });
+
   configure(spec) {
     super.configure(spec);
     this.cells = spec.readout.map(() => element("span", { class: "dl-value" }));
     const entry = ({ name }, i) =>
       element("div", {}, element("span", { class: "dl-name" }, name), this.cells[i]);
     this.readout.replaceChildren(...spec.readout.map(entry));
+    this.learned = spec.table ? spec.labels.map(() => element("td")) : [];
+    if (spec.table) this.#showTable(spec);
+    else this.#numbers.remove();
   }
 
-  paint(context, row, { reading }) {
+  #showTable({ table, labels, known }) {
+    const cell = (text, tag = "td") => element(tag, { title: text }, text);
+    const head = ["weight", ...table, "learned"].map((name) => cell(name, "th"));
+    const line = (label, i) => {
+      const values = table.map((name) => cell(number(known[name][i], 5)));
+      return element("tr", {}, cell(label), ...values, this.learned[i]);
+    };
+    const parts = [element("thead", {}, element("tr", {}, ...head)), ...labels.map(line)];
+    this.#numbers.replaceChildren(element("table", {}, ...parts));
+    this.#numbers.setAttribute("aria-label", "The weights as numbers");
+    this.body.before(this.#numbers);
+  }
+
+  read(row) {
+    const { weights } = this.lane.columns;
+    this.learned.forEach((cell, i) => setText(cell, number(row[weights + i], 5)));
+    this.spec.readout.forEach(({ column }, i) => setText(this.cells[i], number(row[column])));
+  }
+
+  paint(context, row) {
     const { spec, palette } = this;
-    const { bars, weights } = this.lane.columns;
-    const count = spec.labels.length;
-    const heights = row.subarray(bars, bars + count);
+    const { bars } = this.lane.columns;
+    const heights = row.subarray(bars, bars + spec.labels.length);
     this.include(1, Math.min(...heights), Math.max(...heights));
     const { x, y } = this.scales();
-    const slot = x(1) - x(0);
-    const wide = Math.max(1, Math.min(0.62 * slot, 44));
-    const [truth] = Object.values(spec.known);
-    const line = 15 * palette.scale;
+    const wide = Math.max(1, Math.min(0.62 * (x(1) - x(0)), 44));
     this.clip(context);
-    Object.assign(context, { font: palette.font(13), textAlign: "center", textBaseline: "middle" });
     heights.forEach((height, i) => {
       context.fillStyle = palette.classColor(Math.floor(i / spec.perClass));
       context.fillRect(x(i) - wide / 2, y(0), wide, y(height) - y(0));
-      if (slot < 64 * palette.scale) return;
-      // The numbers stand on the empty side of the zero line, where they hold still.
-      const side = truth && Math.abs(height) < 2 * Math.abs(truth[i]) ? truth[i] : height;
-      const away = side < 0 ? -line * (truth ? 1.9 : 0.9) : line * 0.9;
-      context.fillStyle = palette.text;
-      context.fillText(number(row[weights + i], 5), x(i), y(0) + away, slot);
-      if (truth) {
-        context.fillText(
-          `off ${number(Math.abs(row[weights + i] - truth[i]), 3)}`,
-          x(i),
-          y(0) + away + line,
-          slot,
-        );
-      }
     });
-    if (reading) {
-      spec.readout.forEach(({ column }, i) => setText(this.cells[i], number(row[column])));
-    }
   }
 
   #describe(row, i, joint) {

@@ -1,0 +1,228 @@
+"""Display: the runs that one screen plays, how they are viewed, and where the playhead is."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from math import inf
+from secrets import token_hex
+from time import perf_counter
+from typing import Any
+
+from descentlab.errors import InputError
+from descentlab.experiment import editing
+from descentlab.experiment.experiment import Experiment
+from descentlab.experiment.settings import as_text, shown
+from descentlab.figures.scene import VIEWS, Permissions, ViewOptions
+from descentlab.live.jobs import Urgency
+from descentlab.live.messages import Frames, Playhead, Speed, View
+from descentlab.live.state import LabState
+from descentlab.live.stream import Frame, Stream
+from descentlab.sharing.links import read_speed
+from descentlab.training.work import Work
+
+LINK_KEYS = ("speed", "view", "truth")
+FOLLOW_SECONDS = 1.0  # a held slider is followed if each of its values takes less than this
+_TRIAL_SECONDS = 0.04  # of training, before its length is judged
+_SMALL_CELLS = 50_000  # numbers in the rows and weights of runs that are worth keeping
+_KEPT_STOPS = 16
+_JOBS = ("opening", "frames", "advice")
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """The runs that a screen wants played: one experiment, or a race of several."""
+
+    experiments: tuple[Experiment, ...]
+    names: tuple[str, ...] = ()
+    permissions: Permissions = field(default_factory=Permissions)
+    paused: bool = False  # it opens standing still
+    occasion: Hashable = None  # the same runs start afresh when this changes
+
+
+@dataclass
+class Hold:
+    """A slider under the finger."""
+
+    key: str
+    epoch: float  # on screen when it was grabbed; infinite at the end of a run
+    streams: dict[Lineup, Stream] = field(default_factory=dict)  # of the stops passed so far
+    released: bool = False
+    id: str = field(default_factory=lambda: token_hex(4))
+
+
+class Display:
+    def __init__(self, state: LabState, first_view: str = "overview") -> None:
+        self.state, self.first_view = state, first_view
+        self.options = ViewOptions(view=first_view)
+        self.speed: Speed = "auto"
+        self.lineup: Lineup | None = None
+        self.stream: Stream | None = None
+        self.playhead = Playhead()
+        self.hold: Hold | None = None
+        self.pause_next = False  # the next run opens standing still, for more to be changed
+        self._on_screen = False
+
+    def read_link(self, query: Mapping[str, str]) -> None:
+        if (view := query.get("view", self.first_view)) not in VIEWS:
+            raise InputError(f"view must be one of {', '.join(VIEWS)} (got {shown(view)})")
+        self.speed = read_speed(query["speed"]) if "speed" in query else "auto"
+        self.options = ViewOptions(view=view, truth=query.get("truth", "0") not in ("0", "false"))
+        self._resend()
+
+    def link(self) -> dict[str, str]:
+        """The viewer's choices, where they are not the usual ones."""
+        usual = {"speed": "auto", "view": self.first_view, "truth": "0"}
+        chosen = as_text(self.speed), self.options.view, str(int(self.options.truth))
+        return {
+            key: text for key, text in zip(LINK_KEYS, chosen, strict=True) if text != usual[key]
+        }
+
+    @property
+    def ended(self) -> bool:
+        """Whether the visitor has watched these runs to their end, and let go of any slider."""
+        return self.stream is not None and self.playhead.ended and self.hold is None
+
+    def follow(self, playhead: Playhead) -> None:
+        if self.stream and playhead.run == self.stream.id and "opening" not in self.state.jobs:
+            self.playhead = playhead.model_copy(update={"ended": playhead.ended or self.ended})
+
+    def view(self, message: View) -> None:
+        self.options, self.speed = message.applied_to(self.options), message.speed or self.speed
+        self._resend()
+
+    def grab(self, key: str) -> None:
+        if self.stream and (self.hold is None or self.hold.key != key):
+            timeline, tick = self.stream.timeline, self.playhead.tick
+            at_end = tick >= (timeline.ticks if timeline.end is None else timeline.end)
+            self.hold = Hold(key, inf if at_end else timeline.epoch_at(tick))
+            if self.lineup and _is_small(self.stream):
+                self.hold.streams[self.lineup] = self.stream
+
+    def release(self) -> None:
+        if self.hold:
+            self.hold.released = True
+
+    def leave(self) -> None:
+        """The player no longer shows these runs. They will come back where they were left."""
+        self._on_screen, self.hold = False, None
+        self.state.jobs.cancel(*_JOBS)
+        if self.stream and not _is_small(self.stream):
+            self.stream = None
+
+    def show(self, lineup: Lineup | None) -> None:
+        """Have the player show these runs. Raises InputError if one cannot be trained."""
+        hold, pause, self.pause_next = self.hold, self.pause_next, False
+        self.hold = None if hold is None or hold.released else hold
+        if lineup is None:
+            self.state.jobs.cancel(*_JOBS)
+            self.lineup, self.stream, self.hold = None, None, None
+        elif lineup != self.lineup:
+            self._change_to(lineup, hold, pause)
+        elif not self._on_screen:
+            self.stream = self.stream or self._new_stream(lineup)
+            self._open(self._from(self.stream, self.playhead.tick, self.playhead.playing))
+        elif hold and hold.released and self.stream:
+            self._open(self._under_finger(self.stream, hold))
+
+    def resume(self, playhead: Playhead) -> None:
+        """After a new connection: a player that still has these runs keeps its place in them."""
+        if self.stream and playhead.run == self.stream.id:
+            self.state.jobs.cancel("opening")
+            self.playhead, self.stream.records_sent = playhead, [0] * len(self.stream.runs)
+            self._resend()
+
+    def ask(self, request: Frames) -> None:
+        if request.count and self.stream and "opening" not in self.state.jobs:
+            self.state.jobs.start("frames", self._answer(self.stream, request))
+
+    def _new_stream(self, lineup: Lineup) -> Stream:
+        runs = [self.state.start_run(experiment) for experiment in lineup.experiments]
+        return Stream(runs, lineup.names, lineup.permissions)
+
+    def _change_to(self, lineup: Lineup, hold: Hold | None, pause: bool) -> None:
+        earlier, branch = self.stream if self._on_screen else None, None
+        if earlier and len(lineup.experiments) == 1:
+            branch = editing.shared_steps(earlier.runs[0].experiment, lineup.experiments[0])
+        stream = hold.streams.get(lineup) if hold else None
+        if stream is None:
+            runs = [self.state.start_run(experiment) for experiment in lineup.experiments]
+            if earlier and branch is not None:
+                runs[0].take_over(earlier.runs[0], branch)
+            stream = Stream(runs, lineup.names, lineup.permissions)
+        if hold and len(hold.streams) < _KEPT_STOPS and _is_small(stream):
+            hold.streams[lineup] = stream
+        self.lineup, self.stream, self.playhead = lineup, stream, Playhead(run=stream.id)
+        past = {"branch": [earlier.id, branch]} if earlier and branch is not None else {}
+        if hold:
+            self._open(self._under_finger(stream, hold, **past))
+        else:
+            self._open(self._from(stream, branch or 0, not (pause or lineup.paused), **past))
+
+    def _open(self, opening: Work[None]) -> None:
+        self._on_screen = True
+        self.state.jobs.cancel(*_JOBS)
+        self.state.jobs.start("opening", opening, Urgency.CHANGE)
+
+    def _from(self, stream: Stream, tick: int, playing: bool, **start: Any) -> Work[None]:
+        frames = yield from stream.opening(self.speed, tick, self.state.crowd())
+        self._start(stream, frames, tick=tick, playing=playing, **start)
+
+    def _under_finger(self, stream: Stream, hold: Hold, **start: Any) -> Work[None]:
+        """Show where the runs get to by the held epoch, or play from the start if that is far."""
+        assert self.lineup is not None
+        timeline, first = stream.timeline, editing.branch_step(self.lineup.experiments[0])
+        first = first if len(stream.runs) == 1 else 0
+        tick = max(first, timeline.tick_at(hold.epoch))
+        # Some curves are made of frames, and so need frames along the way.
+        count = 24 if self.options.view == "gradients" or stream.lanes[0].sampled else 0
+        stride = max(1, tick / count) if count else 1
+        request = Frames(
+            start=0 if count else tick, stride=stride, count=count + 2, until=tick, flowing=False
+        )
+        work, began = stream.frames(request, inf), perf_counter()
+        try:
+            while True:
+                progress = next(work)
+                if perf_counter() - began > max(_TRIAL_SECONDS, progress * FOLLOW_SECONDS):
+                    break
+                yield progress
+        except StopIteration as done:
+            frames: list[Frame] = done.value
+            goes_on = hold.released and not self.lineup.paused and frames[-1].tick != timeline.end
+            self._start(
+                stream, frames, tick=frames[-1].tick, playing=goes_on, hold=hold.id, **start
+            )
+        else:
+            yield from self._from(stream, first, not self.lineup.paused, hold=hold.id, **start)
+
+    def _start(self, stream: Stream, frames: list[Frame], **start: Any) -> None:
+        self.playhead = self.playhead.model_copy(update={k: start[k] for k in ("tick", "playing")})
+        stream.records_sent = [0] * len(stream.runs)
+        if stream.timeline.end is not None:
+            stream.findings.look_at(stream.timeline.reached)
+        self._send(stream, frames, start=start)
+
+    def _answer(self, stream: Stream, request: Frames) -> Work[None]:
+        frames = yield from stream.frames(request, crowd=self.state.crowd())
+        stream.findings.look_at(stream.timeline.reached)
+        self._send(stream, frames, answer=True)
+
+    def _resend(self) -> None:
+        """Tell the player of new view options, unless an opening is about to."""
+        if self.stream and self._on_screen and "opening" not in self.state.jobs:
+            self._send(self.stream, [])
+
+    def _send(self, stream: Stream, frames: list[Frame], **header: Any) -> None:
+        batch = stream.batch(frames, self.options, self.state.crowd(), speed=self.speed, **header)
+        self.state.outbox.batch(batch)
+        may_change = stream.scene.permissions.settings and self.hold is None
+        if may_change and stream.findings.wants_advice and "advice" not in self.state.jobs:
+            self.state.jobs.start("advice", self._advise(stream), Urgency.BACKGROUND)
+
+    def _advise(self, stream: Stream) -> Work[None]:
+        yield from stream.findings.advise()
+        self.state.outbox.batch(stream.batch([], self.options, speed=self.speed))
+
+
+def _is_small(stream: Stream) -> bool:
+    cells = (run.dataset.x.size + 16 * run.network.size for run in stream.runs)
+    return sum(cells) < _SMALL_CELLS

@@ -1,0 +1,42 @@
+"""What each click inside a chart does to an experiment."""
+
+from descentlab.errors import InputError
+from descentlab.experiment import editing
+from descentlab.experiment.experiment import MAX_LAYERS, MAX_UNITS, Experiment
+from descentlab.figures.scene import Permissions
+from descentlab.live.messages import Gesture
+from descentlab.live.state import LabState
+
+# After these the run stands still, because more is usually changed at the same update.
+PAUSING = ("set-weight", "continue")
+_FIRST_LAYER = 4  # units
+
+
+def apply(
+    gesture: Gesture, experiment: Experiment, state: LabState, allowed: Permissions
+) -> Experiment:
+    hidden, step = list(experiment.hidden), gesture.playhead.tick
+    match gesture.action:
+        case "add-point" if allowed.points:
+            return editing.add_point(experiment, gesture.point)
+        case "remove-point" if allowed.points and len(gesture.point) == 2:
+            dataset = state.dataset(experiment)
+            return editing.remove_point(experiment, dataset, gesture.point, gesture.reach)
+        case "set-weight" if allowed.weights:
+            rows = state.dataset(experiment).train_rows
+            return editing.continue_from(experiment, rows, step, gesture.edit)
+        case "continue" if allowed.settings:
+            return editing.continue_from(experiment, state.dataset(experiment).train_rows, step)
+        case "add-unit" | "remove-unit" if allowed.layers:
+            if gesture.layer < len(hidden):
+                units = hidden[gesture.layer] + (1 if gesture.action == "add-unit" else -1)
+                hidden[gesture.layer] = min(max(units, 1), MAX_UNITS)
+        case "add-layer" if allowed.layers:
+            hidden = [*hidden, hidden[-1] if hidden else _FIRST_LAYER][:MAX_LAYERS]
+        case "remove-layer" if allowed.layers:
+            hidden = hidden[:-1]
+        case _:
+            raise InputError("That cannot be changed here")
+    if hidden == list(experiment.hidden):  # quick clicks have gone past the end
+        return experiment
+    return editing.adjust(experiment, model="network", hidden=hidden)

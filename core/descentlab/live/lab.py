@@ -1,0 +1,260 @@
+"""Lab: the one owner of a visitor's state. Messages go in, and replies come out.
+
+It has no thread, clock or socket. Its host calls `receive`, and then `step` for as long as
+`urgency` says that there is work. The address and the browser's storage are copies that it writes.
+"""
+
+from collections import deque
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from descentlab.errors import InputError
+from descentlab.live import nodes
+from descentlab.live.jobs import Urgency
+from descentlab.live.messages import (
+    MESSAGE,
+    AnyMessage,
+    Control,
+    Frames,
+    Gesture,
+    Hello,
+    Open,
+    Stored,
+    View,
+)
+from descentlab.live.nodes import Node
+from descentlab.live.outbox import Outbox
+from descentlab.live.screens import all_screens
+from descentlab.live.screens.screen import Screen
+from descentlab.live.state import LabState
+
+Screens = Callable[[LabState], Mapping[str, Screen]]
+
+
+class Refusal(NamedTuple):
+    """It stays beside its control, with what was typed, until the visitor's next change."""
+
+    key: str
+    typed: str
+    reason: str
+
+
+class Lab:
+    def __init__(self, screens: Screens = all_screens) -> None:
+        self.state = LabState()
+        self.screens = screens(self.state)
+        self.opened = False  # whether a browser has said hello
+        self.link_error = ""  # why the address cannot be opened; it stays there, to be mended
+        self._inbox: deque[AnyMessage] = deque()
+        self._applied = 0
+        self._refusal: Refusal | None = None
+        self._outdated = False
+
+    @property
+    def screen(self) -> Screen:
+        return self.screens[self.state.page]
+
+    @property
+    def waiting(self) -> int:
+        """How many messages have not been applied yet."""
+        return len(self._inbox)
+
+    @property
+    def urgency(self) -> Urgency | None:
+        """How soon the next `step` is wanted, or None if there is nothing to do."""
+        acted = any(not isinstance(message, Frames) for message in tuple(self._inbox))
+        if self._outdated or (acted and not self._following):
+            return Urgency.CHANGE
+        return Urgency.USUAL if self._inbox else self.state.jobs.urgency
+
+    def receive(self, message: str | bytes | Mapping[str, Any]) -> None:
+        """Queue a message, from any thread. Raises ValueError if it is not one."""
+        read = MESSAGE.validate_python if isinstance(message, Mapping) else MESSAGE.validate_json
+        self._inbox.append(read(message))  # type: ignore[arg-type]
+
+    def step(self) -> list[bytes]:
+        """Do a few milliseconds of work, and return the replies that are ready."""
+        if (self._inbox and not self._following) or self._outdated:
+            self.apply_waiting()
+        elif self.state.jobs.urgency is not None:
+            self.state.jobs.step()
+            self._outdated = self.screen.take_news()
+        # A change and its first frames go out together, if that takes only one more slice.
+        if self.state.jobs.urgency == Urgency.CHANGE:
+            self.state.jobs.step()
+        return self.state.outbox.take()
+
+    def handle(self, message: str | bytes | Mapping[str, Any]) -> list[bytes]:
+        """Take a message, and do all the work that follows from it."""
+        self.receive(message)
+        replies = []
+        while self.urgency is not None:
+            replies += self.step()
+        return replies
+
+    def changed(self, new_entry: bool = True) -> None:
+        """Python has changed the state, so the screen and the browser's copies must follow."""
+        self._write_address(new_entry)
+        self._outdated = True
+
+    def disconnect(self) -> None:
+        """The visitor has gone, at least for now. All work stops."""
+        self.state.jobs.cancel_all()
+        self.screen.leave()
+
+    def apply_waiting(self) -> None:
+        """Apply each waiting message once, in order, and then show the outcome."""
+        hello = None
+        while self._inbox:
+            message = self._inbox.popleft()
+            hello = message if isinstance(message, Hello) else hello
+            if not self._is_outdated(message):
+                self._apply(message)
+        if self._outdated and self.opened:
+            self._show(hello)
+        self._outdated = False
+
+    @property
+    def _following(self) -> bool:
+        """A held slider's run is finished before its next value, or a quick drag shows nothing."""
+        hold = self.screen.display.hold
+        return bool(hold and "opening" in self.state.jobs) and all(
+            isinstance(m, Frames) or (isinstance(m, Control) and hold and m.key == hold.key)
+            for m in tuple(self._inbox)
+        )
+
+    def _is_outdated(self, message: AnyMessage) -> bool:
+        """Whether it was applied before, or is a held slider's value with a later one waiting."""
+        if 0 < message.number <= self._applied:
+            return True
+        self._applied = message.number or self._applied
+        later = self._inbox[0] if self._inbox else None
+        if isinstance(message, Control) and message.held:
+            self.screen.display.follow(message.playhead)
+            self.screen.display.grab(message.key)
+            return isinstance(later, Control) and later.key == message.key
+        return False
+
+    def _apply(self, message: AnyMessage) -> None:
+        screen, display = self.screen, self.screen.display
+        ended = display.ended
+        display.follow(message.playhead)
+        if isinstance(message, Frames):
+            if display.stream and message.playhead.run == display.stream.id:
+                display.ask(message)
+            self._outdated |= display.ended != ended
+            return
+        self._outdated = True
+        match message:
+            case Hello():
+                self._greet(message)
+            case Open():
+                self._open(message.page, message.query)
+            case Stored():
+                self.state.outbox.stored_is(message.stored)
+                self._restore(message.stored)
+            case View():
+                display.view(message)
+                self._write_address(new_entry=False)
+            case Control() | Gesture():
+                self._act(message)
+                if self.screen is not screen:
+                    self._turn_from(screen)
+                    self.screen.come_back()
+                if not (isinstance(message, Control) and message.held):
+                    display.release()
+                    self._write_address(new_entry=True)
+
+    def _greet(self, hello: Hello) -> None:
+        """A Lab that knows its visitor keeps its state. A new one reads the browser's copies."""
+        self.disconnect()
+        self.state.outbox = Outbox(hello.stored)
+        self._restore(hello.stored)
+        if self.opened:
+            self._write_address(new_entry=False)
+            return
+        self.opened, self._applied = True, hello.confirmed
+        self._open(hello.page, hello.query, first=True)
+
+    def _restore(self, stored: Mapping[str, str]) -> None:
+        for screen in self.screens.values():
+            screen.restore(stored)
+
+    def _open(self, page: str, query: Mapping[str, str], first: bool = False) -> None:
+        left, page = self.screen, page if page in self.screens else ""
+        self.state.page, self.link_error, self._refusal = page, "", None
+        self.state.outbox.address_is((page, dict(query)))
+        if self.screen is not left:
+            self._turn_from(left)
+        if query:
+            self.state.presenting = query.get("present", "0") not in ("0", "false")
+        own = {key: text for key, text in query.items() if key != "present"}
+        try:
+            if own or (first and not page):
+                self.screen.open(own)
+            else:
+                self.screen.come_back()
+        except InputError as error:
+            self.link_error = f"This link cannot be opened: {error}"
+        self._write_address(new_entry=False)
+
+    def _turn_from(self, left: Screen) -> None:
+        self.state.dialog = ""
+        left.leave()
+
+    def _act(self, message: Control | Gesture) -> None:
+        key, typed = (message.key, message.value) if isinstance(message, Control) else ("stage", "")
+        try:
+            if isinstance(message, Gesture):
+                self.screen.gesture(message)
+            else:
+                node = self._describe().find(key)
+                # A quick second click can be for a control that the first has taken away.
+                if node is None or node.act is None or node.fields.get("disabled"):
+                    return
+                node.act(typed)
+                if node.fields.get("automatic"):
+                    return
+            self._refusal = None
+        except InputError as error:
+            self._refusal = Refusal(key, typed, error.on_screen)
+
+    def _write_address(self, new_entry: bool) -> None:
+        if not self.link_error:
+            query = self.screen.link() | ({"present": "1"} if self.state.presenting else {})
+            self.state.outbox.address((self.state.page, query), new_entry)
+
+    def start_afresh(self) -> None:
+        self.link_error = ""
+        self.screen.start_afresh()
+
+    def _describe(self) -> Node:
+        if self.link_error:
+            afresh = nodes.button("afresh", "Start afresh", self.start_afresh)
+            return nodes.group("notice", nodes.alert("link-error", self.link_error), afresh)
+        tree = self.screen.describe()
+        if (refusal := self._refusal) and (node := tree.find(refusal.key)):
+            node.fields["refusal"] = nodes.sentence(refusal.reason)
+            if node.type == "text":
+                node.fields["value"] = refusal.typed
+        return tree
+
+    def _show(self, hello: Hello | None) -> None:
+        screen = self.screen
+        try:
+            screen.display.show(None if self.link_error else screen.lineup())
+            if hello:
+                screen.display.resume(hello.playhead)
+            if not self.link_error:
+                screen.start_jobs()
+        except InputError as error:
+            screen.display.show(None)
+            self.link_error = f"This link cannot be opened: {error}"
+        stored = {key: text for one in self.screens.values() for key, text in one.store().items()}
+        self.state.outbox.state(
+            self._describe(),
+            stored,
+            confirmed=self._applied,
+            page=self.state.page,
+            presenting=self.state.presenting,
+        )

@@ -1,0 +1,284 @@
+"""Compare: race a few runs side by side, or sweep one or two settings over many."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from descentlab.compare import race
+from descentlab.compare.comparison import (
+    MODES,
+    READY_RACES,
+    READY_SWEEPS,
+    VALUES_HELP,
+    Comparison,
+    Varied,
+)
+from descentlab.compare.sweep import MAX_SEEDS
+from descentlab.errors import InputError
+from descentlab.experiment.experiment import SETTINGS, Experiment
+from descentlab.experiment.settings import as_text
+from descentlab.live import nodes
+from descentlab.live.display import LINK_KEYS, Lineup
+from descentlab.live.nodes import Node
+from descentlab.live.screens import classroom
+from descentlab.live.screens.screen import Screen
+from descentlab.live.screens.settings import Remembered, SettingControls, in_section
+from descentlab.live.screens.sweeping import Sweeping
+from descentlab.live.state import LabState
+from descentlab.sharing import comparison_links
+
+
+def pin_button(state: LabState, experiment: Experiment, label: str) -> Node:
+    """Pins an experiment, or unpins it."""
+    pins, pinned = state.comparison.pins, experiment in state.comparison.pins
+    change = Comparison.unpinned if pinned else Comparison.pinned
+    return nodes.button(
+        "pin",
+        ("Unpin" if pinned else label) + f" ({len(pins)} pinned)" * bool(pins),
+        lambda: setattr(state, "comparison", change(state.comparison, experiment)),
+        help=f"Up to {race.MAX_RACERS} pinned runs race each other on the Compare page.",
+        disabled=len(pins) == race.MAX_RACERS and not pinned,
+    )
+
+
+class CompareScreen(Screen):
+    job_names = ("sweep",)
+
+    def __init__(self, state: LabState) -> None:
+        super().__init__(state)
+        # Where the runs share no surface, the player shows the overview.
+        self.display.first_view = "surface"
+        self.display.read_link({})
+        self._followed: Experiment | None = None  # the Playground's experiment, when last seen
+        self._sweeping: Sweeping | None = None
+        self._chosen = ""  # the run to open in the Playground
+        self._remembered = Remembered()
+
+    @property
+    def comparison(self) -> Comparison:
+        return self.state.comparison
+
+    def open(self, query: Mapping[str, str]) -> None:
+        if own := {key: text for key, text in query.items() if key not in LINK_KEYS}:
+            self._followed = self.state.experiment
+            self.state.comparison = comparison_links.from_query(own, self.comparison)
+        self.come_back()
+        self.display.read_link(query)
+
+    def come_back(self) -> None:
+        """The base follows the Playground's experiment whenever that has changed."""
+        if self._followed != self.state.experiment:
+            self._followed = self.state.experiment
+            self.state.comparison = self.comparison.moved(self._followed, self.comparison.mode)
+
+    def start_afresh(self) -> None:
+        self.state.comparison = Comparison(pins=self.comparison.pins)
+
+    def link(self) -> dict[str, str]:
+        return comparison_links.to_query(self.comparison) | self.display.link()
+
+    def store(self) -> dict[str, str]:
+        return {"pins": as_text([pin.to_fields() for pin in self.comparison.pins])}
+
+    def restore(self, stored: Mapping[str, str]) -> None:
+        if "pins" in stored:
+            with suppress(InputError):
+                pins = comparison_links.read_pins(stored["pins"] or "[]")
+                self.state.comparison = replace(self.comparison, pins=pins)
+
+    def lineup(self) -> Lineup | None:
+        if self.comparison.mode == "sweep" or self._awaited():
+            return None
+        racers = self.comparison.racers()
+        return Lineup(tuple(racers.values()), tuple(racers)) if racers else None
+
+    def start_jobs(self) -> None:
+        if self.comparison.mode != "sweep" or self._awaited():
+            self.state.jobs.cancel("sweep")
+        elif self._sweeping is None or self._sweeping.key != self.comparison.sweep_key:
+            self.state.jobs.cancel("sweep")
+            self._sweeping = Sweeping(self)
+
+    def describe(self) -> Node:
+        comparison = self.comparison
+        lists = {"race": self._race_lists, "pinned": self._pins, "sweep": self._sweep_lists}
+        modes = nodes.tiles(
+            "mode", "What to compare", MODES, comparison.mode, self._set_mode, look="segments"
+        )
+        settings = nodes.group(
+            "settings",
+            modes,
+            lists[comparison.mode](),
+            self._same_rate(),
+            None if comparison.mode == "pinned" else self._shared_settings(),
+            nodes.group("actions", classroom.buttons(self.state, self.link())),
+            label="Settings",
+        )
+        return nodes.group("compare", settings, nodes.group("results", self._results()))
+
+    def change(self, **fields: Any) -> None:
+        self._take(replace(self.comparison, **fields))
+
+    def open_run(self, experiment: Experiment) -> None:
+        """Looking at one of its runs leaves the comparison as it is."""
+        self._followed = experiment
+        self.state.open_in_playground(experiment)
+
+    def _take(self, comparison: Comparison) -> None:
+        """Raises InputError, and changes nothing, if one of the runs cannot be trained here."""
+        if comparison.mode == "race" and not self.state.needs_table(comparison.base):
+            for experiment in comparison.racers().values():
+                self.state.start_run(experiment)
+        self.state.comparison = comparison
+
+    def _set_mode(self, mode: str) -> None:
+        self._take(self.comparison.moved(self.comparison.base, mode))
+
+    def _awaited(self) -> Experiment | None:
+        """An experiment on show whose table the visitor has not loaded."""
+        comparison = self.comparison
+        wanted = comparison.pins if comparison.mode == "pinned" else (comparison.experiment,)
+        return next(filter(self.state.needs_table, wanted), None)
+
+    def _results(self) -> list[Node]:
+        if awaited := self._awaited():
+            return [self.table_notice(awaited)]
+        if self.comparison.mode == "sweep":
+            return self._sweeping.describe(self.comparison.measure) if self._sweeping else []
+        if racers := self.comparison.racers():
+            return self._race(racers)
+        empty = f"Pin up to {race.MAX_RACERS} runs in the Playground, and they race here."
+        way_back = self.go_to("to-playground", "Go to the Playground", "")
+        return [nodes.group("notice", nodes.words("no-pins", empty), way_back)]
+
+    def _race(self, racers: Mapping[str, Experiment]) -> list[Node]:
+        comparison, names, stream = self.comparison, list(racers), self.display.stream
+        about = "One run: add another to race it."
+        if len(racers) > 1:
+            about = race.fairness(list(racers.values()))
+        if comparison.mode == "race":
+            about = f"{comparison.subject} {about}"
+        columns: dict[str, list[str]] = {}
+        if stream and self.display.lineup == self.lineup():
+            ended = self.display.ended and stream.timeline.end is not None
+            columns = race.table(names, stream.runs, ended)
+            if comparison.mode == "race" and len(racers) > 1:
+                del columns["Run"]  # a name only repeats the varied setting
+        chosen = self._chosen if self._chosen in racers else names[0]
+        choose = partial(setattr, self, "_chosen")
+        return [
+            nodes.words("about", about, "note"),
+            nodes.stage(),
+            nodes.table("race-table", "The runs and their results", columns),
+            nodes.group(
+                "actions-below",
+                nodes.menu("run", "Run", dict(zip(names, names, strict=True)), chosen, choose),
+                nodes.button(
+                    "open-run", "Open in the Playground", partial(self.open_run, racers[chosen])
+                ),
+                look="actions",
+            ),
+        ]
+
+    def _list(self, axis: int, labels: tuple[str, str]) -> list[Node]:
+        """A menu of the settings to vary, and a box for the chosen one's values."""
+        now = self.comparison
+        setting, values = (*now.lists, Varied("", ""))[axis]
+        offered = [""] * axis + now.offered(axis)
+        choices = {name: SETTINGS[name].label if name else "Nothing else" for name in offered}
+
+        def choose(name: str) -> None:
+            self._take(now.varying(name, axis))
+
+        def retype(text: str) -> None:
+            self._take(now.with_values(text, axis))
+
+        menu = nodes.menu(f"vary-{axis + 1}", labels[0], choices, setting, choose)
+        box = nodes.text_box(f"values-{axis + 1}", labels[1], values, retype, help=VALUES_HELP)
+        return [menu, box] if setting else [menu]
+
+    def _ready(self, labels: Mapping[str, str], change: Callable[[str], Comparison]) -> Node:
+        """Comparisons that take one click."""
+
+        def take(name: str) -> None:
+            self._take(change(name))
+
+        buttons = (
+            nodes.button(f"ready {n}", label, partial(take, n)) for n, label in labels.items()
+        )
+        return nodes.group("ready", buttons, look="actions")
+
+    def _same_rate(self) -> Node | None:
+        if (shared := self.comparison.shares_rate) is None:
+            return None
+        return nodes.toggle(
+            "same-rate",
+            "Same learning rate for all",
+            shared,
+            lambda on: self.change(same_rate=on),
+            help="Otherwise each optimiser gets its usual learning rate.",
+        )
+
+    def _race_lists(self) -> list[Node]:
+        return [
+            self._ready(READY_RACES, self.comparison.varying),
+            *self._list(0, ("Vary", "Values")),
+        ]
+
+    def _sweep_lists(self) -> list[Node]:
+        now, counts = self.comparison, {str(count): str(count) for count in range(1, MAX_SEEDS + 1)}
+        return [
+            self._ready({name: name for name in READY_SWEEPS}, now.ready_made),
+            *self._list(0, ("Vary", "Values")),
+            *self._list(1, ("And vary", "Its values")),
+            nodes.menu(
+                "seeds",
+                "Seeds",
+                counts,
+                str(now.seeds),
+                lambda count: self.change(seeds=int(count)),
+                help="How many times each cell is trained, from other weights and batch orders.",
+                disabled=not now.repeats,
+            ),
+            nodes.toggle(
+                "new-data",
+                "New data for each seed",
+                now.new_data,
+                lambda on: self.change(new_data=on),
+                help="Each seed also draws other generated rows, and another split.",
+            ),
+        ]
+
+    def _pins(self) -> list[Node]:
+        def unpin(pin: Experiment) -> None:
+            self.state.comparison = self.comparison.unpinned(pin)
+
+        buttons = [
+            nodes.button(
+                f"unpin {name}",
+                f"✕ {name}",
+                partial(unpin, pin),
+                look="choice",
+                help="Unpin this run.",
+            )
+            for name, pin in self.comparison.racers().items()
+        ]
+        if self.state.experiment not in self.comparison.pins:
+            buttons.append(
+                pin_button(self.state, self.state.experiment, "Pin the Playground's run")
+            )
+        return buttons
+
+    def _shared_settings(self) -> Node:
+        now = self.comparison
+        controls = SettingControls(
+            self.state,
+            now.experiment,
+            lambda edited: self._take(now.with_shared(edited)),
+            self._remembered,
+            locked=now.varied,
+        )
+        main = controls.each(in_section("data", "model", "training"))
+        return nodes.drawer("shared", "Shared settings", main, controls.drawers())

@@ -1,0 +1,135 @@
+"""The Playground: pick a dataset, a model and hyper-parameters, and watch it learn."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from urllib.parse import parse_qsl, urlencode
+
+from descentlab.errors import InputError
+from descentlab.experiment import editing
+from descentlab.experiment.experiment import Experiment, bounds
+from descentlab.experiment.plan import Plan
+from descentlab.experiment.presets import PRESETS, preset
+from descentlab.figures.scene import Permissions
+from descentlab.live import nodes
+from descentlab.live.display import LINK_KEYS, Lineup
+from descentlab.live.nodes import Node
+from descentlab.live.screens import classroom
+from descentlab.live.screens.compare import pin_button
+from descentlab.live.screens.screen import Screen
+from descentlab.live.screens.settings import Remembered, SettingControls, in_section
+from descentlab.live.state import LabState
+from descentlab.sharing import comparison_links, links
+
+_EVERYTHING = Permissions(points=True, weights=True, layers=True, settings=True)
+_WELCOME = "Watch a model learn from data. Pick a dataset, or drag a slider to see what it does."
+
+
+class PlaygroundScreen(Screen):
+    def __init__(self, state: LabState) -> None:
+        super().__init__(state)
+        self._remembered = Remembered()
+
+    @property
+    def paused_step(self) -> int:
+        """The update at which the current experiment was left standing, or 0."""
+        display = self.display
+        current = display.lineup is not None and display.lineup == self.lineup()
+        return display.playhead.tick if current and not display.playhead.playing else 0
+
+    def open(self, query: Mapping[str, str]) -> None:
+        own = (*LINK_KEYS, "runs")
+        experiment = links.from_query({key: text for key, text in query.items() if key not in own})
+        if "runs" in query:
+            pins = comparison_links.read_pins(query["runs"], experiment)
+            self.state.comparison = replace(self.state.comparison, pins=pins)
+        self.display.read_link(query)
+        self.state.experiment = experiment
+
+    def link(self) -> dict[str, str]:
+        return super().link() | self.display.link()
+
+    def store(self) -> dict[str, str]:
+        return {"tab:experiment": urlencode(super().link())}
+
+    def restore(self, stored: Mapping[str, str]) -> None:
+        if text := stored.get("tab:experiment"):
+            with suppress(InputError):
+                query = dict(parse_qsl(text, keep_blank_values=True))
+                self.state.experiment = links.from_query(query)
+
+    def lineup(self) -> Lineup | None:
+        experiment = self.state.experiment
+        return (
+            None if self.state.needs_table(experiment) else Lineup((experiment,), (), _EVERYTHING)
+        )
+
+    def describe(self) -> Node:
+        experiment = self.state.experiment
+        controls = SettingControls(
+            self.state, experiment, self._take, self._remembered, thumbnails=True
+        )
+        settings = nodes.group(
+            "settings",
+            self._edits(),
+            nodes.group("data", controls.each(in_section("data"))),
+            nodes.group("training", controls.each(in_section("training"))),
+            nodes.group("model-settings", controls.each(in_section("model"))),
+            nodes.group("drawers", controls.drawers(), self._presets()),
+            label="Settings",
+        )
+        missing = self.state.needs_table(experiment)
+        charts = self.table_notice(experiment) if missing else nodes.stage()
+        return nodes.group("playground", self._top(controls), settings, charts)
+
+    def _take(self, experiment: Experiment) -> None:
+        self.state.experiment = experiment
+
+    def _top(self, controls: SettingControls) -> Node:
+        seed = (controls.now.seed + 1) % (int(bounds("seed")[1]) + 1)
+        return nodes.group(
+            "top",
+            nodes.group(
+                "welcome",
+                nodes.words("about", _WELCOME),
+                self.go_to("to-lessons", "Start with lesson 1", "lessons", look="link"),
+            ),
+            nodes.group(
+                "actions",
+                nodes.button(
+                    "new-weights",
+                    "New starting weights",
+                    partial(controls.set, "seed", seed),
+                    help="Train again from other random weights, with the next seed.",
+                ),
+                pin_button(self.state, self.state.experiment, "Pin"),
+                classroom.buttons(self.state, self.link()),
+            ),
+        )
+
+    def _presets(self) -> Node:
+        buttons = (
+            nodes.button(name, known.label, partial(self.edit, preset(name)))
+            for name, known in PRESETS.items()
+        )
+        return nodes.drawer("presets", "Published runs", buttons)
+
+    def _edits(self) -> Node | None:
+        """What was changed by hand, each with a way to undo it."""
+        e, notes = self.state.experiment, []
+        if e.changes:
+            text = "Some starting weights are set by hand."
+            if (step := editing.branch_step(e)) and not self.state.needs_table(e):
+                epoch = Plan(e, self.state.dataset(e).train_rows).epoch_at(step)
+                text = f"Training settings apply from epoch {epoch:,.4g} on."
+            start_over = nodes.button(
+                "start-over", "Start over", lambda: self.edit(editing.start_over(e))
+            )
+            notes += [nodes.words("changed", text), start_over]
+        if e.added or e.removed:
+            undo = partial(editing.adjust, e, added=(), removed=())
+            notes.append(
+                nodes.button("undo-points", "Undo all point edits", lambda: self.edit(undo()))
+            )
+        return nodes.group("edits", notes) if notes else None

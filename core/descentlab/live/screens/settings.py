@@ -1,0 +1,221 @@
+"""A control for any of Experiment's fields, made from the field's own declaration."""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import partial
+from math import inf
+from typing import Any
+
+from descentlab.data.features import features_for
+from descentlab.errors import InputError
+from descentlab.experiment import defaults, editing
+from descentlab.experiment.datasets import source_rows
+from descentlab.experiment.experiment import SETTINGS, Experiment
+from descentlab.experiment.settings import as_text
+from descentlab.figures import thumbnails
+from descentlab.live import nodes
+from descentlab.live.nodes import Node
+from descentlab.live.state import LabState
+
+DRAWERS = {
+    "more data": "More about the data",
+    "more model": "More about the model",
+    "more training": "More about training",
+}
+_OF_LAYERS = ("hidden", "activation", "dropout")
+
+
+def in_section(*sections: str) -> list[str]:
+    return [name for name, setting in SETTINGS.items() if setting.section in sections]
+
+
+def stop_label(value: float | str) -> str:
+    return value if isinstance(value, str) else f"{Decimal(repr(float(value))).normalize():,f}"
+
+
+@dataclass
+class Remembered:
+    """What a screen's controls keep that is not in its experiment."""
+
+    layers: dict[str, Any] = field(default_factory=dict)  # a network comes back as it was left
+    by_layer: bool = False  # an activation is offered for each layer
+
+
+@dataclass
+class SettingControls:
+    """Controls that show `experiment`, and hand each changed one to `take`."""
+
+    state: LabState
+    experiment: Experiment
+    take: Callable[[Experiment], None]
+    remembered: Remembered
+    locked: Collection[str] = ()
+    most_epochs: int | None = None  # where the slider for epochs ends
+    thumbnails: bool = False  # datasets are offered as pictures
+
+    def __post_init__(self) -> None:
+        self.now = editing.latest(self.experiment)
+
+    def each(self, names: Iterable[str]) -> list[Node]:
+        """A control for each of these fields that applies and offers a choice."""
+        controls = (self._control(name) for name in names if self.now.applies(name))
+        return [control for control in controls if control is not None]
+
+    def drawers(self) -> list[Node]:
+        return [
+            nodes.drawer(
+                section.replace(" ", "-"),
+                label,
+                self.each(in_section(section)),
+                self._by_layer() if section == "more model" else None,
+            )
+            for section, label in DRAWERS.items()
+        ]
+
+    def set(self, name: str, value: Any) -> None:
+        fields = {name: value}
+        if name == "model" and value == "network":
+            fields |= self.remembered.layers
+        elif name == "model" and self.now.hidden:
+            self.remembered.layers = {field: getattr(self.now, field) for field in _OF_LAYERS}
+        edited = editing.adjust(self.experiment, **fields)
+        self.take(edited if self.state.needs_table(edited) else self._suited(edited))
+
+    def _suited(self, edited: Experiment) -> Experiment:
+        """`edited` with defaults that suit its rows. Raises InputError if it cannot run."""
+        run = self.state.start_run(edited)
+        if run.plan.epochs > editing.latest(edited).epochs:
+            raise InputError(
+                f"Epochs must be at least {run.plan.epochs:,}, where the run was continued"
+            )
+        if edited.dataset != "table":
+            return edited
+        from descentlab.experiment.tables import resuited  # pandas is slow to import
+
+        return resuited(self.experiment, edited, run.dataset)
+
+    def _about(self, name: str) -> dict[str, Any]:
+        return {"setting": name, "help": SETTINGS[name].help, "disabled": name in self.locked}
+
+    def _control(self, name: str) -> Node | None:
+        setting, value = SETTINGS[name], getattr(self.now, name)
+        act, about = partial(self.set, name), self._about(name)
+        if name == "features":
+            return self._features()
+        if name == "activation":
+            return self._activation()
+        if setting.choices is not None:
+            return self._choice(name)
+        if setting.stops:
+            return nodes.slider(
+                name, setting.label, self._stops(name), as_text(value), act, **about
+            )
+        if isinstance(value, bool):
+            return nodes.toggle(name, setting.label, value, act, **about)
+        return nodes.text_box(name, setting.label, as_text(value), act, **about)
+
+    def _stops(self, name: str) -> dict[str, str]:
+        stops: set[Any] = set(SETTINGS[name].stops)
+        if name == "epochs" and self.most_epochs:
+            stops = {stop for stop in stops if stop < self.most_epochs} | {self.most_epochs}
+        if name == "classes":
+            stops = {stop for stop in stops if stop <= self.now.entry.most_classes}
+        ordered = sorted(stops | {getattr(self.now, name)}, key=lambda s: inf if s == "full" else s)
+        return {as_text(stop): stop_label(stop) for stop in ordered}
+
+    def _choice(self, name: str) -> Node | None:
+        setting, value, about = SETTINGS[name], getattr(self.now, name), self._about(name)
+        known = setting.choices or {}
+        offered = defaults.options(self.now, name) if name in ("model", "loss") else list(known)
+        make = nodes.menu
+        if name == "dataset":
+            about["help"] += " " + self.now.entry.about
+            offered = [choice for choice in offered if choice != "table" or value == "table"]
+            if self.thumbnails:
+                make, about["pictures"] = nodes.tiles, thumbnails.of_datasets(tuple(offered))
+        choices = {choice: known[choice].label for choice in offered}
+        if len(choices) < 2:
+            return None
+        return make(name, setting.label, choices, value, partial(self.set, name), **about)
+
+    def _activation(self) -> Node | None:
+        names = self.now.activations
+        if len(names) == 1 or not (self.remembered.by_layer or len(set(names)) > 1):
+            return self._choice("activation")
+
+        def choose(layer: int, choice: str) -> None:
+            self.set("activation", (*names[:layer], choice, *names[layer + 1 :]))
+
+        known = SETTINGS["activation"].choices or {}
+        choices = {choice: known[choice].label for choice in known}
+        menus = (
+            nodes.menu(
+                f"activation-{layer + 1}",
+                f"Activation {layer + 1}",
+                choices,
+                name,
+                partial(choose, layer),
+                **self._about("activation"),
+            )
+            for layer, name in enumerate(names)
+        )
+        return nodes.group("activations", menus, look="contents")
+
+    def _by_layer(self) -> Node | None:
+        names = self.now.activations
+
+        def switch(on: bool) -> None:
+            self.remembered.by_layer = on
+            if not on and len(set(names)) > 1:
+                self.set("activation", names[0])
+
+        if len(names) < 2 or "activation" in self.locked:
+            return None
+        on = self.remembered.by_layer or len(set(names)) > 1
+        return nodes.toggle("by-layer", "An activation for each layer", on, switch)
+
+    def _features(self) -> Node:
+        now, about = self.now, self._about("features")
+        if now.dataset == "table":
+            to_columns = partial(setattr, self.state, "page", "your-data")
+            return nodes.button("features", "Choose columns", to_columns, setting="features")
+        pictures: dict[str, Any] = {}
+        if now.entry.numbered_inputs:
+            offer = features_for(now.input_count)
+            labels = {name: feature.label for name, feature in offer.items()}
+            chosen = now.features or tuple(offer)[: now.input_count]
+            pictures = thumbnails.of_features() if now.input_count == 2 else {}
+        else:
+            labels = {name: name for name in source_rows(now).input_names}
+            chosen = self.state.dataset(now).feature_names
+
+        def switch(feature: str, on: bool) -> None:
+            kept = [name for name in labels if (on if name == feature else name in chosen)]
+            if not kept:
+                raise InputError("Keep at least one feature")
+            self.set("features", kept)
+
+        toggles = [
+            nodes.toggle(
+                f"feature {name}",
+                label,
+                name in chosen,
+                partial(switch, name),
+                look="chip",
+                picture=pictures.get(name),
+                disabled=about["disabled"],
+            )
+            for name, label in labels.items()
+        ]
+        label = SETTINGS["features"].label
+        if now.entry.numbered_inputs and now.input_count <= 2:
+            return nodes.group("features", toggles, look="chips", label=label, **about)
+        # Choosing two of many columns should take three clicks, and not one a column.
+        first_only = partial(self.set, "features", list(chosen[:1]))
+        shortcuts = (
+            nodes.button("all-features", "All", partial(self.set, "features", ()), **about),
+            nodes.button("first-feature", "Only the first", first_only, **about),
+        )
+        chips = nodes.group("feature-chips", shortcuts, toggles, look="chips", **about)
+        return nodes.drawer("features", f"{label}: {len(chosen)} of {len(labels)}", chips)
