@@ -8,15 +8,19 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
+from urllib.parse import parse_qsl, urlsplit
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
+from descentlab.live.display import LINK_KEYS
+from descentlab.sharing.links import from_query
+
 PLAYER = '[data-testid="player"]'
 # What each page shows once it is there.
-PLAYGROUND = ".st-key-playground [data-epoch]"
+PLAYGROUND = f'{PLAYER}[data-page=""][data-epoch]'
 OTHER_PAGES = {
-    "Lessons": ".st-key-lesson .dl-player[data-epoch]",
+    "Lessons": f'{PLAYER}[data-page="lessons"][data-epoch] .dl-lesson',
     "Compare": '[data-race="true"] canvas[aria-label]',
     "Step by step": ".katex",
     "Your data": "input[type=file]",
@@ -90,14 +94,100 @@ def shown(page, name):
     return page.get_attribute(PLAYER, f"data-{name}")
 
 
+def settle(page):
+    """Wait until the Lab has answered all that was done in the player, and written the address."""
+    page.wait_for_selector(f'{PLAYER}[data-live="true"][data-waiting="false"]', state="attached")
+
+
+def wait_for_streamlit(page):
+    """Wait until the navigation is there, and no page script runs."""
+    page.wait_for_selector(
+        '[data-test-script-state="notRunning"] [data-testid="stElementContainer"]', state="attached"
+    )
+
+
+def changing(page, action):
+    """Do something that leads to another run, and wait for that run."""
+    old = shown(page, "run")
+    action()
+    wait_for_new_run(page, old)
+
+
+def query(page):
+    return dict(parse_qsl(urlsplit(page.url).query, keep_blank_values=True))
+
+
+def linked(page):
+    """The experiment in the address bar."""
+    return from_query({k: v for k, v in query(page).items() if k not in (*LINK_KEYS, "present")})
+
+
+def training_loss(page):
+    return float(page.locator('[data-kind="curves"] .dl-value').first.inner_text())
+
+
+def go_to(page, name):
+    """Follow a link of the navigation."""
+    page.get_by_role("link", name=name, exact=True).first.click()
+
+
 def choose(page, label, option):
-    """Pick an option of a Streamlit select box."""
+    """Pick an option of the player's menu or tiles, or of a Streamlit select box."""
     box = page.get_by_role("combobox", name=label, exact=True)
-    box.click()
-    box.fill(option)
-    page.get_by_role("option", name=option, exact=True).click()
+    box = box.or_(page.get_by_role("radiogroup", name=label, exact=True))
+    kind = box.evaluate("box => box.role ?? box.localName")
+    if kind == "select":
+        box.select_option(label=option)
+    elif kind == "radiogroup":
+        box.get_by_role("radio", name=option, exact=True).click()
+    else:
+        box.click()
+        box.fill(option)
+        page.get_by_role("option", name=option, exact=True).click()
+
+
+def type_in(page, label, text):
+    box = page.get_by_role("textbox", name=label, exact=True)
+    box.fill(text)
+    box.press("Enter")
 
 
 def nudge(page, label, key="ArrowRight"):
-    """Move a Streamlit slider one stop."""
+    """Move a slider one stop."""
     page.get_by_role("slider", name=label).press(key)
+
+
+class Drag:
+    """Holds a slider of the player by its thumb, with the mouse or a finger."""
+
+    def __init__(self, page, label, touch=False):
+        self.page, self.slider = page, page.get_by_role("slider", name=label)
+        self.slider.scroll_into_view_if_needed()
+        self.fingers = page.context.new_cdp_session(page) if touch else None
+        self.start, self.last = self.slider.evaluate("s => [s.valueAsNumber, Number(s.max)]")
+        if touch:
+            self._touch("touchStart", self._place(self.start))
+        else:
+            page.mouse.move(**self._place(self.start))
+            page.mouse.down()
+
+    def to(self, stops):
+        """Move to so many stops on the right of where the drag began."""
+        if self.fingers:
+            self._touch("touchMove", self._place(self.start + stops))
+        else:
+            self.page.mouse.move(**self._place(self.start + stops))
+
+    def release(self):
+        if self.fingers:
+            self._touch("touchEnd")
+        else:
+            self.page.mouse.up()
+
+    def _place(self, stop):
+        box, thumb = self.slider.bounding_box(), 16
+        along = thumb / 2 + (box["width"] - thumb) * stop / self.last
+        return {"x": box["x"] + along, "y": box["y"] + box["height"] / 2}
+
+    def _touch(self, kind, *points):
+        self.fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": list(points)})

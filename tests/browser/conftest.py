@@ -36,6 +36,7 @@ def visit(browser, app_url):
 
     The test fails on any console error, exception on the page, or request to another host.
     `offline_ok` is for a page that outlives its server, and logs that it cannot reach it.
+    With `beside`, it is another tab of that page's browser, and shares its storage.
     """
     pages, faults = [], []
 
@@ -47,8 +48,11 @@ def visit(browser, app_url):
         if not request.url.startswith(("http://127.0.0.1:", "data:", "blob:", "file:")):
             faults.append(request.url)
 
-    def open_page(path="/", offline_ok=False, **options):
-        page = browser.new_context(**{"viewport": LAPTOP, **options}).new_page()
+    def open_page(path="/", offline_ok=False, beside=None, **options):
+        context = (
+            beside.context if beside else browser.new_context(**{"viewport": LAPTOP} | options)
+        )
+        page = context.new_page()
         page.set_default_timeout(30_000)
         if not offline_ok:
             page.on("console", note_error)
@@ -61,5 +65,6 @@ def visit(browser, app_url):
     yield open_page
     for page in pages:
         faults += page.get_by_test_id("stException").all_inner_texts()
+    for page in pages:
         page.context.close()
     assert not faults

@@ -6,9 +6,12 @@ export class Connection {
   #unconfirmed = [];
   #send = null;
 
-  /** `playhead` returns what is on screen, which goes with every message. */
-  constructor(playhead) {
-    this.playhead = playhead;
+  /**
+   * `playhead` returns what is on screen, which goes with every message.
+   * `waiting` is told whether the Lab has anything left to confirm.
+   */
+  constructor(playhead, waiting = () => {}) {
+    Object.assign(this, { playhead, waiting });
   }
 
   get isOpen() {
@@ -33,6 +36,7 @@ export class Connection {
     const numbered = { ...message, number: ++this.#count, playhead: this.playhead() };
     this.#unconfirmed.push(numbered);
     this.#send?.(numbered);
+    this.waiting(true);
   }
 
   /** For a message that is of no use later. */
@@ -43,6 +47,7 @@ export class Connection {
   confirm(number) {
     this.confirmed = number;
     this.#unconfirmed = this.#unconfirmed.filter((message) => message.number > number);
+    this.waiting(this.#unconfirmed.length > 0);
   }
 
   /** Whether the Lab has yet to confirm a message for which `test` holds. */

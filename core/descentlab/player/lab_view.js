@@ -7,7 +7,10 @@ import { readReply } from "./wire.js";
 
 export class LabView {
   root = element("div", { class: "dl-player", "data-testid": "player", "data-live": "false" });
-  connection = new Connection(() => this.player.playhead);
+  connection = new Connection(
+    () => this.player.playhead,
+    (waiting) => setAttribute(this.root, "data-waiting", waiting),
+  );
   #address; // as of the last message that the Lab has confirmed
 
   /**
