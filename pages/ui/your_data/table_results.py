@@ -47,12 +47,9 @@ def score(run: TrainingRun, result: dict[str, Any]) -> None:
         "training": result["metrics"][f"train_{name}"],
         "test": result["metrics"][f"test_{name}"],
     }
-    listed = ", ".join(
-        f"{_number(run, v, form)} on {rows} rows" for rows, v in scores.items() if v is not None
-    )
+    listed = ", ".join(f"{v:{form}} on {rows} rows" for rows, v in scores.items() if v is not None)
     model = MODELS[run.experiment.model].label
-    epochs = _number(run, run.epoch, ",.0f")
-    st.markdown(f"{model} after {epochs} epochs: {name.replace('r2', 'R²')} {listed}.")
+    st.markdown(f"{model} after {run.epoch:,.0f} epochs: {name.replace('r2', 'R²')} {listed}.")
     if result["message"]:
         st.warning(literal(result["message"]))
 
@@ -174,7 +171,9 @@ def _dataset(run: TrainingRun) -> TableDataset:
 
 
 def _number(run: TrainingRun, value: float, form: str) -> str:
-    return with_mark(format(value, form), _dataset(run).table.decimal)
+    decimal = _dataset(run).table.decimal
+    # In an English sentence 19.558 would pass for a fraction, so points never group thousands.
+    return with_mark(format(value, form.lstrip(",") if decimal == "comma" else form), decimal)
 
 
 def _cell(cell: Any, decimal: str) -> str:

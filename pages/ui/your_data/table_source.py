@@ -75,7 +75,7 @@ def _option(upload: Upload, name: str) -> None:
         uploads().set_option(name, (new if choices else new.strip()) or field.default)
 
     label = name.replace("_", " ").capitalize()
-    more = {"help": field.description, "width": 160, **showing(f"reading-{name}", value, change)}
+    more = {"help": field.description, "width": 140, **showing(f"reading-{name}", value, change)}
     if choices:
         st.selectbox(label, choices, format_func=lambda choice: choice or "auto", **more)
     else:

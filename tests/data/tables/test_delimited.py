@@ -111,10 +111,11 @@ def test_numbers_from_0_may_be_names_or_data_so_the_user_says_which():
 
 
 @pytest.mark.parametrize("title", ["Flats;Leeds", "Flats;2024", "As of;12.03.2024", "A;B\nC;D"])
-def test_a_title_as_wide_as_the_table_is_not_its_header(title):
-    data = f"{title}\nArea (m2);Rent\n40,5;700\n62,0;950\n81,5;1200\n".encode()
+@pytest.mark.parametrize("names", ["Area (m2);Rent", "AGE;BMI", "Day;Count", "Area/m2;Rent/EUR"])
+def test_a_title_as_wide_as_the_table_is_not_its_header(title, names):
+    data = f"{title}\n{names}\n40,5;700\n62,0;950\n81,5;1200\n".encode()
     table = read_table(data)
-    assert (table.names, table.rows) == (("Area (m2)", "Rent"), 3)
+    assert (table.names, table.rows) == (tuple(names.split(";")), 3)
     assert read_table(data, table.reference.reading, ask=False).reference == table.reference
 
 
@@ -142,6 +143,7 @@ def test_units_or_a_stray_cell_under_the_header_are_not_names(second):
         ["Full name", "Ada Byron", "Alan Turing", "Emmy Noether"],
         ["Ada Byron", "Alan Turing", "Emmy Noether"],
         ["Name", "Byron, Ada", "Turing, Alan"],
+        ["Name", '"Byron, Ada"', "Alan Turing", "Emmy Noether"],
         ["Address", "12 Mill Road", "7 High Street"],
     ],
 )
@@ -163,6 +165,7 @@ def test_two_plain_columns_are_still_two(text):
         "cars,delay,\n3,5,9\n8,12,\n1,3,3",
         "cars,delay\n1,5,9\n2,12,4\n3,3,3",
         "town,delay\nOslo,5,9\nBern,12,4",
+        'town,delay\n"Oslo",5,9\n"Bern",12,4',
         "name score\nAda Byron 5\nAlan Turing 7",
         "name,passed,\nByron, Ada,yes\nTuring,no,\nNoether,yes,",
     ],

@@ -49,7 +49,7 @@ def read_delimited(data: bytes, reading: Reading, ask: bool = True) -> Grid:
         notes = ("Read as Western European text. If letters look wrong, set the option encoding.",)
     starts: list[int] = []
     grid = gather(_rows(lines, delimiter, starts), starts)
-    quoted_rows = all(lines[line - 1].lstrip().startswith('"') for line in grid.lines[-1:])
+    quoted_rows = all(lines[line - 1].lstrip().startswith('"') for line in grid.lines[[0, -1]])
     return replace(grid, delimiter=delimiter, notes=notes, quoted_rows=quoted_rows)
 
 
@@ -143,7 +143,7 @@ def _likeliest(sample: list[str], splits: dict[str, list[list[str]]]) -> str:
 def _is_one_column(sample: list[str], rows: list[list[str]]) -> bool:
     """Amounts, dates and full names hold commas and spaces too."""
     lines = [line.strip() for line in sample]
-    if any(re.search(r'["\t]|  ', line) for line in lines):
+    if not lines or '"' in lines[0] or any("\t" in line or "  " in line for line in lines):
         return False
     values = [line for line in lines if is_value(line)]
     first = lines.index(values[0]) if values else 0

@@ -28,7 +28,7 @@ class Grid:
     delimiter: str = ""  # its name; empty for a workbook
     notes: tuple[str, ...] = ()
     sheet: str = ""  # its name, in a workbook
-    quoted_rows: bool = False  # whether the rows start with a quote
+    quoted_rows: bool = False  # whether the first and last rows start with a quote
 
     def rows(self, start: int, stop: int) -> list[tuple[str, ...]]:
         return list(zip(*(column[start:stop].to_pylist() for column in self.columns), strict=True))

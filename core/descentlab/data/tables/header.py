@@ -10,16 +10,16 @@ from descentlab.arrays import Array
 from descentlab.data.tables.dates import looks_like_date
 from descentlab.data.tables.grid import Grid, quoted
 from descentlab.data.tables.missing import is_missing
-from descentlab.data.tables.numbers import looks_like_number, unit_of
+from descentlab.data.tables.numbers import MONEY, looks_like_number, unit_of
 from descentlab.errors import InputError
 
 Row = Sequence[str]
 
 _YEAR = re.compile(r"(19|20)\d\d")
 _UNIT = re.compile(
-    r"[-:]*|[\[(].*[\])]|\S*[%°/$€£²³^]\S*|in .*|[kcmnµμd]?(?:[mgslJWVAN]|Hz|Pa|Wh|mol|cal)[23]?"
-    r"|[A-Z]{3}|h|min|sec|ft|in|lbs?|mph|[hr]?p[pm]?m?|yrs?|(?i:units?|text|count|percent|sq.*"
-    r"|(?:year|month|day|hour|minute|second|degree|dollar|euro|pound|\w*met[er]+|\w*gram)s?)"
+    rf"[-:]*|[\[(].*[\])]|.{{0,3}}[%°/²³^].{{0,4}}|in .*|k?(?:{MONEY})|h|min|sec|ft|in|lbs?"
+    r"|[kcmnµμdq]?(?:[mgslJWVAN]|Hz|Pa|Wh|mol|cal)[23]?|[rbp]pm|hp|mph|yrs?|(?i:units?|percent|sq.*"
+    r"|(?:year|month|day|hour|minute|second|degree|pound)s|(?:dollar|euro|\w*met[er]+|\w*gram)s?)"
 )
 
 

@@ -12,17 +12,17 @@ from descentlab.arrays import Array
 from descentlab.data.tables.grid import quoted
 
 # The patterns are written for both RE2, which Arrow uses, and Python.
-_SIGN = "[A-Z]{0,2}[$¢-¥֏؋৳฿៛₠-₿﷼]"
-_CODE = (
-    r"(?:AED|ARS|AUD|BRL|CAD|CHF|CNY|CZK|DKK|EUR|GBP|HKD|HUF|IDR|INR|JPY|KRW|MXN|NOK|NZD|PLN|SEK"
-    r"|SGD|TRY|USD|ZAR|Rp|RM|Rs|S?Fr|kr|Kč|zł|Ft|lei|руб|KSh|Bs|S/)\.?"
+# A common currency always makes an amount. A rare one may be a label's start, as in RM 101.
+_SIGNS, _CODES = "$€£¥₹₩₽₺₪", r"USD|EUR|GBP|CHF|Rs\.?|kr\.?"
+_CURRENCY = rf"(?:[A-Z]{{0,2}}[{_SIGNS}]|(?:{_CODES}) )"
+MONEY = (
+    rf"[A-Z]{{0,2}}[{_SIGNS}¢¤֏؋৳฿៛₠-₿﷼]|{_CODES}|(?:AED|ARS|AUD|BRL|CAD|CNY|CZK|DKK|HKD|HUF|IDR"
+    r"|INR|JPY|KRW|MXN|NOK|NZD|PLN|SEK|SGD|TRY|ZAR|Rp|RM|S?Fr|Kč|zł|Ft|lei|руб|KSh|Bs|S/)\.?"
 )
-MONEY = f"{_SIGN}|{_CODE}"
-_CURRENCY = f"(?:{_SIGN}|{_CODE} )"  # without its space, RM101 may be a room
 _WRITTEN = (
     rf"^(?P<open>\(?)(?P<sign>[-+]?) ?(?P<currency>{_CURRENCY}?) ?(?P<inner>[-+(]?)"
-    r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?(?:[eE][-+]?[0-9]+)?)(?:,--?)?(?P<minus>-?) ?"
-    r"(?P<unit>(?:[%‰°$€£¥₹₩₽₺₪A-Za-zμΩ][/°A-Za-zμł]{0,9}[23.]?)?)(?P<close>\)?)$"
+    r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?(?:[eE][-+]?[0-9]+)?)(?P<minus>-?) ?"
+    rf"(?P<unit>(?:[%‰°{_SIGNS}A-Za-zμΩ][/°A-Za-zμł]{{0,9}}[23.]?)?)(?P<close>\)?)$"
 )
 _GROUPED = r"(?:[0-9]*|[1-9][0-9]{0,2}(?:[G' ][0-9]{3})+|[1-9][0-9]?(?:G[0-9]{2})+G[0-9]{3})"
 _DIGITS = {
