@@ -78,7 +78,7 @@ async def forget_those_gone() -> None:
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     # Before anyone connects: threads that import pandas at the same time can see half of it.
-    for name in ("experiment.tables", "lessons.checker", "sharing.scripts"):
+    for name in ("analysis.predictions", "lessons.checker", "sharing.scripts"):
         import_module(f"descentlab.{name}")
     assets.compressed(assets.PLOTLY)
     bundled_sets = Timer(3, import_module, ["sklearn.datasets"])  # once the first page has loaded

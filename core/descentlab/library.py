@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from descentlab.analysis.gaps import gap_notes
 from descentlab.analysis.report import report
 from descentlab.arrays import Array
 from descentlab.errors import InputError
 from descentlab.experiment.datasets import make_dataset
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.settings import shown
+from descentlab.experiment.tables import table_experiment
 from descentlab.training.run import TrainingRun
 
 # pandas and Plotly are imported where they are used: each takes longer than a default run.
@@ -37,7 +39,6 @@ class Run(TrainingRun):
         """Train on a path or a DataFrame. Takes Experiment's fields and Reading's."""
         from descentlab.data.tables.reference import Reading, parse_reading
         from descentlab.data.tables.table import read_table
-        from descentlab.experiment.tables import table_experiment
 
         reading = {name: fields.pop(name) for name in Reading.model_fields if name in fields}
         table = read_table(source, parse_reading(reading))
@@ -50,7 +51,6 @@ class Run(TrainingRun):
     def from_arrays(cls, x: Any, y: Any, **fields: Any) -> Self:
         """Train on inputs (rows, inputs) and targets (rows,)."""
         from descentlab.data.tables.table import read_table
-        from descentlab.experiment.tables import table_experiment
 
         table = read_table(_side_by_side(x, y), name="arrays")
         made = cls(table_experiment(table, {"target": table.names[-1], **fields}), table)
@@ -85,8 +85,6 @@ class Run(TrainingRun):
         """What was skipped or assumed in reading the table, and what became of its gaps."""
         if self.table is None:
             return []
-        from descentlab.analysis.gaps import gap_notes
-
         return [*self.table.notes, *gap_notes(self.dataset)]
 
     def figures(self) -> "dict[str, go.Figure]":

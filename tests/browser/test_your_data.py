@@ -48,6 +48,11 @@ def test_from_upload_to_prediction_and_download(visit):
     assert round(float(known["predicted price"].replace(",", "."))) == 30
     assert unknown["predicted price"] == "" and "Olso" in unknown["note"]
 
+
+def test_options_and_columns_are_changed_and_a_refused_one_does_not_stick(visit):
+    page = visit("/your-data")
+    upload(page, FLATS)
+    sees(page, "Predict these rows")
     page.get_by_text("Reading options").click()
     header = page.get_by_role("textbox", name="Header")
     header.fill("0")

@@ -1,13 +1,18 @@
 """What became of the missing values in a table's chosen columns."""
 
 from descentlab.data.dataset import Dataset
-from descentlab.data.tables.encoding import TableDataset
-from descentlab.data.tables.grid import listed, quoted
-from descentlab.data.tables.labels import as_target
 
 
 def gap_notes(dataset: Dataset) -> list[str]:
     """A sentence each on the rows left out, the numbers filled in and the gaps made a label."""
+    from descentlab.data.tables.encoding import TableDataset  # these need pandas
+    from descentlab.data.tables.grid import listed, quoted
+    from descentlab.data.tables.labels import as_target
+
+    def counts(gaps: dict[str, int]) -> str:
+        worst = sorted(filter(gaps.get, gaps), key=lambda name: -gaps[name])
+        return listed(f"{gaps[name]:,} in {quoted(name)}" for name in worst)
+
     assert isinstance(dataset, TableDataset)
     target, used = as_target(dataset.table.column(dataset.target_name)), dataset.row_ids
     costly = {target.name: int((~target.present).sum())}
@@ -26,9 +31,4 @@ def gap_notes(dataset: Dataset) -> list[str]:
         "Missing numbers get the median of the training rows": filled,
         "Missing labels count as a label of their own": labelled,
     }
-    return [f"{note}: {_counts(gaps)}." for note, gaps in notes.items() if any(gaps.values())]
-
-
-def _counts(gaps: dict[str, int]) -> str:
-    worst = sorted(filter(gaps.get, gaps), key=lambda name: -gaps[name])
-    return listed(f"{gaps[name]:,} in {quoted(name)}" for name in worst)
+    return [f"{note}: {counts(gaps)}." for note, gaps in notes.items() if any(gaps.values())]

@@ -9,6 +9,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
+from descentlab.analysis.gaps import gap_notes
 from descentlab.analysis.report import report
 from descentlab.cli.experiment_flags import add_experiment_flags, experiment_from
 from descentlab.cli.output import add_output_flag, writing
@@ -35,8 +36,6 @@ def _result(options: argparse.Namespace) -> str:
         _finish(training)
         result = report(training)
     if table:
-        from descentlab.analysis.gaps import gap_notes  # pandas is slow to import
-
         notes = (*table.notes, *gap_notes(training.dataset))
         sys.stderr.writelines(f"note: {note}\n" for note in notes)
     return json.dumps(result, allow_nan=False) if options.json else _summary(training, result)

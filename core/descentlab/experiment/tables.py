@@ -2,21 +2,21 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from descentlab.arrays import Array
 from descentlab.data.dataset import Dataset
-from descentlab.data.tables.choice import choose
-from descentlab.data.tables.encoding import usable_rows
-from descentlab.data.tables.table import Table
 from descentlab.experiment.datasets import make_dataset
 from descentlab.experiment.defaults import MODELS, chosen
 from descentlab.experiment.editing import start_over
 from descentlab.experiment.experiment import Experiment, parse
 from descentlab.experiment.settings import ladder
 from descentlab.model.optimizers import MOMENTUM, OPTIMIZERS
+
+if TYPE_CHECKING:
+    from descentlab.data.tables.table import Table
 
 # The default of each depends on those before it.
 _TRAINING = ("batch_size", "optimizer", "schedule", "learning_rate", "epochs", "init")
@@ -33,8 +33,11 @@ _E_FOLDS = 15
 _FEWEST_TO_SPLIT = 10
 
 
-def table_experiment(table: Table, fields: Mapping[str, Any]) -> Experiment:
+def table_experiment(table: "Table", fields: Mapping[str, Any]) -> Experiment:
     """`fields` may give the target, features and task by name or position, or leave them out."""
+    from descentlab.data.tables.choice import choose  # these need pandas
+    from descentlab.data.tables.encoding import usable_rows
+
     given = {name: value for name, value in fields.items() if value is not None}
     choice = choose(
         table,
@@ -181,7 +184,7 @@ def _implied_task(given: Mapping[str, Any]) -> str | None:
     return None
 
 
-def _feature_list(table: Table, features: Any) -> list[str | int]:
+def _feature_list(table: "Table", features: Any) -> list[str | int]:
     """Each item is one column, or several with commas between them if no column has that name."""
     items = [features] if isinstance(features, str | int) else features
     return [

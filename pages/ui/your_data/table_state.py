@@ -45,5 +45,7 @@ def start_afresh(name: str, data: bytes) -> None:
 
 def showing(key: str, value: Any, change: Callable[[Any], None]) -> dict[str, Any]:
     """The keywords for a widget that shows `value`, and hands a new one to `change`."""
-    st.session_state[key] = value
+    # Setting a value that it has already would undo what the visitor is doing to it meanwhile.
+    if st.session_state.get(key) != value:
+        st.session_state[key] = value
     return {"key": key, "on_change": lambda: act(change, st.session_state[key])}
