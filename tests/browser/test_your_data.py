@@ -74,7 +74,7 @@ def test_a_link_asks_for_the_same_table(visit):
     author.wait_for_selector(f"{PLAYER}[data-epoch]")
 
     reader = visit(author.url + "&speed=max")
-    reader.get_by_role("link", name="Load the table").click()
+    reader.get_by_text("Load the table").click()
     upload(reader, FLATS.replace("Bern", "Rome"), "other.csv")
     sees(reader, "Its contents differ from those of flats.csv")
     upload(reader, FLATS.replace("\n", "\r\n"), "renamed.csv")
