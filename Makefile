@@ -21,8 +21,8 @@ lint: .venv/installed-lint node_modules/.package-lock.json
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	npx eslint --config .ci/eslint.config.js core pages benchmarks
-	npx prettier --check '{core,pages,benchmarks}/**/*.{js,css}'
+	npx eslint --config .ci/eslint.config.js core pages benchmarks tests
+	npx prettier --check '{core,pages,benchmarks,tests}/**/*.{js,css}'
 
 bench: .venv/installed-test .venv/installed-torch
 	$(BIN)/python -m benchmarks $(ARGS)

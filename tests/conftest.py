@@ -2,6 +2,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 from threadpoolctl import threadpool_limits
 
+from descentlab.lessons.lesson import Lesson
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -17,3 +19,28 @@ def one_thread():
     """As in the app and the command."""
     with threadpool_limits(1):
         yield
+
+
+@pytest.fixture(scope="session")
+def make_lesson():
+    """A small lesson whose goal a learning rate of 0.5 meets."""
+
+    def make(**fields):
+        return Lesson.model_validate(
+            {
+                "title": "Rates",
+                "controls": ["learning_rate"],
+                "goal": {"measure": "train_accuracy", "at_least": 0.8},
+                "experiment": {
+                    "samples": 80,
+                    "hidden": [3],
+                    "epochs": 10,
+                    "learning_rate": 1e-5,
+                    "init": "small",
+                    "seed": 1,
+                },
+                **fields,
+            }
+        )
+
+    return make

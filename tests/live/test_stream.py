@@ -9,15 +9,21 @@ from hypothesis import strategies as st
 from descentlab import Experiment, Run
 from descentlab.data.catalogue import DATASETS
 from descentlab.figures.scene import ViewOptions
-from descentlab.live.stream import Request, Stream
-from tests.live.batches import read_batch
+from descentlab.live.messages import Frames
+from descentlab.live.stream import Stream
+from descentlab.live.wire import decode
+from descentlab.training.work import complete
+from tests.live.tab import Tab
 
 SMALL = Experiment(samples=50, epochs=300, hidden=(3,), optimizer="adam", dropout=0.1)
 
 
-def ask(stream, **request):
-    data = stream.answer(Request(flowing=False, **request), seconds=60)
-    return read_batch(data, stream.width)
+def ask(stream, options=None, **request):
+    frames = complete(stream.frames(Frames(flowing=False, **request), seconds=60))
+    stream.findings.look_at(stream.timeline.reached)
+    header, numbers = decode(stream.batch(frames, options or ViewOptions()).encode())
+    rows = np.frombuffer(numbers, "<f4")[: len(frames) * stream.width]
+    return header, rows.reshape(-1, stream.width)
 
 
 def parameters_after(experiment, updates):
@@ -56,10 +62,11 @@ def test_a_race_keeps_its_runs_epoch_for_epoch_and_outlives_one_that_diverges():
 
 
 def test_parts_that_the_browser_has_are_not_sent_again():
-    first, _ = ask(Stream([Run(SMALL)]))
-    second, _ = ask(Stream([Run(SMALL.replace(learning_rate=1))]), has=first["uses"])
-    assert len(first["parts"]) == 4
-    assert second["parts"] == {} and second["run"] != first["run"]
+    tab = Tab(samples=50)
+    tab.set("learning_rate", 1)
+    first, second = tab.batches
+    assert all(first["parts"].values()) and second["run"] != first["run"]
+    assert list(second["parts"].values()) == [None] * len(first["parts"])
 
 
 def test_gradient_sizes_match_finite_differences():
@@ -75,7 +82,7 @@ def test_gradient_sizes_match_finite_differences():
 def test_more_than_two_inputs_are_never_drawn_as_a_boundary():
     stream = Stream([Run(Experiment(dataset="iris", hidden=(4,)))])
     for view in stream.scene.views:
-        header, _ = ask(stream, look=ViewOptions(view=view))
+        header, _ = ask(stream, options=ViewOptions(view=view))
         assert not any("features" in json.loads(part) for part in header["parts"].values())
 
 

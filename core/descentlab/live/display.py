@@ -46,6 +46,7 @@ class Hold:
     epoch: float  # on screen when it was grabbed; infinite at the end of a run
     streams: dict[Lineup, Stream] = field(default_factory=dict)  # of the stops passed so far
     released: bool = False
+    too_far: bool = False  # the latest value plays from the start
     id: str = field(default_factory=lambda: token_hex(4))
 
 
@@ -120,7 +121,7 @@ class Display:
         elif not self._on_screen:
             self.stream = self.stream or self._new_stream(lineup)
             self._open(self._from(self.stream, self.playhead.tick, self.playhead.playing))
-        elif hold and hold.released and self.stream:
+        elif hold and hold.released and not hold.too_far and self.stream:
             self._open(self._under_finger(self.stream, hold))
 
     def resume(self, playhead: Playhead) -> None:
@@ -178,6 +179,7 @@ class Display:
         request = Frames(
             start=0 if count else tick, stride=stride, count=count + 2, until=tick, flowing=False
         )
+        hold.too_far = False
         work, began = stream.frames(request, inf), perf_counter()
         try:
             while True:
@@ -192,6 +194,7 @@ class Display:
                 stream, frames, tick=frames[-1].tick, playing=goes_on, hold=hold.id, **start
             )
         else:
+            hold.too_far = True
             yield from self._from(stream, first, not self.lineup.paused, hold=hold.id, **start)
 
     def _start(self, stream: Stream, frames: list[Frame], **start: Any) -> None:

@@ -1,8 +1,8 @@
 """What the player says to the Lab: what the visitor did, and which frames it needs next."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, TypeAdapter
 
 from descentlab.experiment.changes import WeightEdit
 from descentlab.figures.scene import ViewOptions
@@ -66,11 +66,11 @@ class Control(Message):
 
 class View(Message):
     kind: Literal["view"]
-    options: dict[str, Any] = {}
+    options: ViewOptions = ViewOptions()  # only those that are given count
     speed: Speed | None = None
 
     def applied_to(self, options: ViewOptions) -> ViewOptions:
-        return ViewOptions.model_validate(options.model_dump() | self.options)
+        return options.model_copy(update=self.options.model_dump(exclude_unset=True))
 
 
 class Gesture(Message):
@@ -79,7 +79,7 @@ class Gesture(Message):
     kind: Literal["gesture"]
     action: str
     point: list[float] = Field([], max_length=3)
-    reach: tuple[float, float] = (1, 1)
+    reach: tuple[PositiveFloat, PositiveFloat] = (1, 1)
     layer: int = Field(0, ge=0)
     edit: WeightEdit | None = None
 
