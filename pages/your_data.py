@@ -9,7 +9,7 @@ from ui.text import literal, show_error
 from ui.your_data import table_columns, table_results, table_source, table_state
 
 uploads = table_state.uploads()
-table_state.act(uploads.follow, state.current())
+table_state.act(uploads.follow, table_state.latest_on_a_table())
 awaited, latest, loaded = table_state.awaited(), uploads.latest, uploads.loaded
 
 if awaited and awaited.table:

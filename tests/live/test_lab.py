@@ -6,6 +6,8 @@ import pytest
 
 from descentlab import Experiment, Run
 from descentlab.data.catalogue import DATASETS
+from descentlab.data.tables.table import read_table
+from descentlab.experiment.tables import table_experiment
 from descentlab.live.lab import Lab
 from descentlab.sharing import links
 from tests.live.tab import Tab
@@ -229,3 +231,15 @@ def test_a_message_that_makes_no_sense_changes_nothing(message):
         assert not tab.lab.waiting and not tab.confirmed  # refused on arrival
     tab.set("noise", 0.5)
     assert tab.query == before | {"noise": "0.5"}
+
+
+def test_a_look_at_another_dataset_loses_nothing_that_was_chosen_for_a_table():
+    table = read_table(b"x,y\n" + b"".join(b"%d,%d\n" % (i, i * i) for i in range(30)))
+    tab = Tab()
+    tab.lab.state.set_table(table)
+    tab.lab.state.experiment = table_experiment(table, {"target": "y"})
+    tab.set("epochs", 7)
+    mine = tab.query
+    tab.set("dataset", "moons")
+    tab.set("dataset", "table")
+    assert tab.query == mine and mine["epochs"] == "7"

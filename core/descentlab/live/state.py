@@ -24,7 +24,7 @@ _KEPT_DATASETS, _KEPT_CELLS = 8, 500_000
 @dataclass
 class LabState:
     page: str = ""
-    experiment: Experiment = field(default_factory=Experiment)  # the Playground's
+    on_table: Experiment | None = None  # the latest on the loaded table, to come back to
     comparison: Comparison = field(default_factory=Comparison)
     draft: Draft = field(default_factory=Draft)
     presenting: bool = False
@@ -37,10 +37,22 @@ class LabState:
     outbox: Outbox = field(default_factory=Outbox)
     # How many visitors are training on this computer at the moment, this one included.
     crowd: Callable[[], int] = lambda: 1
+    _experiment: Experiment = field(default_factory=Experiment)
     _datasets: dict[object, Dataset] = field(default_factory=dict)
 
+    @property
+    def experiment(self) -> Experiment:
+        """The Playground's, on which the other pages work too."""
+        return self._experiment
+
+    @experiment.setter
+    def experiment(self, experiment: Experiment) -> None:
+        self._experiment = experiment
+        if experiment.table and not self.needs_table(experiment):
+            self.on_table = experiment
+
     def set_table(self, table: "Table") -> None:
-        self.table, self._datasets = table, {}
+        self.table, self.on_table, self._datasets = table, None, {}
 
     def needs_table(self, experiment: Experiment) -> bool:
         """Whether the experiment trains on a table that this visitor has not loaded."""

@@ -20,6 +20,13 @@ def awaited() -> Experiment | None:
     return experiment if experiment.table and state.needs_table(experiment) else None
 
 
+def latest_on_a_table() -> Experiment:
+    """A look at another dataset must not lose what was chosen for the visitor's own."""
+    with state.lab() as lab:
+        current = lab.state.experiment
+        return current if current.table else lab.state.on_table or current
+
+
 def act(action: Callable[..., None], *arguments: Any, **keywords: Any) -> None:
     """Call a method of `uploads()`, and share the experiment if that gives a new one."""
     before = uploads().loaded

@@ -74,6 +74,9 @@ class SettingControls:
         ]
 
     def set(self, name: str, value: Any) -> None:
+        if name == "dataset" and value == "table":
+            self.take(self.state.on_table or self.experiment)
+            return
         fields = {name: value}
         if name == "model" and value == "network":
             fields |= self.remembered.layers
@@ -131,7 +134,8 @@ class SettingControls:
         make = nodes.menu
         if name == "dataset":
             about["help"] += " " + self.now.entry.about
-            offered = [choice for choice in offered if choice != "table" or value == "table"]
+            if value != "table" and not (self.thumbnails and self.state.on_table):
+                offered.remove("table")
             if self.thumbnails:
                 make, about["pictures"] = nodes.tiles, thumbnails.of_datasets(tuple(offered))
         choices = {choice: known[choice].label for choice in offered}
