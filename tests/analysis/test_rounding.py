@@ -49,6 +49,11 @@ def test_a_lively_run_gets_a_range_that_holds_most_runs_like_it(precision):
     assert sum(expected.low < o.metrics["train_loss"] < expected.high for o in others) >= 7
 
 
+def test_a_loss_that_is_all_rounding_is_not_quoted():
+    run = finished(dataset="linear", noise=0, learning_rate=0.2)
+    assert "loss of almost 0," in complete(expectation(run.experiment, run.dataset)).sentence
+
+
 def test_twins_that_do_not_fit_in_one_stack_train_one_after_another():
     run = finished(samples=12_000, batch_size="full", epochs=2)
     ended = complete(twins(run.experiment, run.dataset, 3))

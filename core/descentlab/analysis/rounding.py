@@ -88,8 +88,10 @@ def expectation(experiment: Experiment, dataset: Dataset) -> Work[Expectation]:
     agreement = AGREEMENT[experiment.precision] * max(1, *losses) / 10
     if len(losses) == len(ended) and np.ptp(losses) <= agreement:
         loss = float(np.median(losses))
-        digits = 6 if experiment.precision == "float64" else 4
-        shown = f"{loss:.{digits}g}" if loss > 1e-9 else "0, but for rounding"
+        # Only the digits that the twins share. A tiny loss can agree in none.
+        most = 6 if experiment.precision == "float64" else 4
+        shared = int(np.log10(loss / (np.ptp(losses) + 1e-20))) if loss > 1e-20 else 0
+        shown = f"{loss:.{min(shared, most)}g}" if shared > 0 else "almost 0"
         return Expectation(f"Expect a final training loss of {shown}, as in the app.", loss, loss)
     if len(ended) == 4:
         ended = yield from part_of(twins(experiment, dataset, _RANGE_TWINS), 0.3, 1)
