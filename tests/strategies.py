@@ -56,6 +56,7 @@ def fields(draw):
         **{name: within(name) for name in _NUMBERS},
         **{n: one_of(n) for n in ("activation", "init", "optimizer", "schedule", "precision")},
         "classes": st.integers(2, 6),
+        "degree": st.integers(1, 12),
         "inputs": st.integers(1, 4),
         "hidden": st.lists(st.integers(1, 9), max_size=8),
         "standardize": st.booleans(),

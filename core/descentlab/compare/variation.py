@@ -17,6 +17,7 @@ _USUAL = {
     "l2": "0, 0.0001, 0.001, 0.01, 0.1, 1",
     "l1": "0, 0.0001, 0.001, 0.01, 0.1, 1",
     "dropout": "0, 0.1, 0.3, 0.5",
+    "degree": "1 to 12",
     "epochs": "3, 10, 30, 100",
     "seed": "0 to 5",
     "standardize": "false, true",
@@ -33,7 +34,7 @@ _USUAL = {
 _CHOSEN = ("optimizer", "activation", "init", "schedule", "loss", "model", "precision")
 VARIABLE = ("learning_rate", *_CHOSEN, *list(_USUAL)[1:])
 # Features and scaling change what a model is shown of the rows, and not the rows.
-_ROW_FIELDS = set(DATA_FIELDS) - {"features", "standardize"}
+_ROW_FIELDS = set(DATA_FIELDS) - {"features", "degree", "standardize"}
 
 
 def variable(experiment: Experiment) -> list[str]:

@@ -44,6 +44,11 @@ def _sine(column: int) -> Feature:
     return Feature(f"sin(x{column + 1})", f"sin {input_label(column)}", ((column, np.sin),))
 
 
+def powers(degree: int) -> tuple[str, ...]:
+    """The names of x₁, x₁², … up to this degree."""
+    return tuple(_power(0, power).name for power in range(1, degree + 1))
+
+
 def features_for(inputs: int) -> dict[str, Feature]:
     """The features on offer for generated data with this many inputs, plain inputs first."""
     offer = [_power(column, 1) for column in range(inputs)]

@@ -19,7 +19,7 @@ _RECIPE = tuple(field.name for field in fields(Recipe))
 # The fields that a dataset depends on.
 DATA_FIELDS = (
     *_RECIPE,
-    *("dataset", "test_share", "added", "removed", "features", "standardize"),
+    *("dataset", "test_share", "added", "removed", "features", "degree", "standardize"),
     *("table", "target", "task"),
 )
 
@@ -70,7 +70,7 @@ def make_dataset(experiment: Experiment, table: "Table | None" = None) -> Datase
         input_names=names,
         target_name=rows.target_name or ("class" if rows.class_names else "y"),
         class_names=rows.class_names,
-        features=tuple(offer[name] for name in e.features or names) if offer else (),
+        features=tuple(offer[name] for name in e.chosen_features or names) if offer else (),
         scale_inputs=e.standardize,
         scale_target=e.standardize and e.entry.real,
         truth=truth,

@@ -7,12 +7,13 @@ import numpy as np
 
 from descentlab.data.catalogue import DATASETS
 from descentlab.data.dataset import Dataset
+from descentlab.data.features import MAX_POWER, powers
 from descentlab.experiment.changes import CHANGEABLE, Change, WeightEdit
 from descentlab.experiment.datasets import DATA_FIELDS, make_dataset
 from descentlab.experiment.experiment import Experiment, parse
 from descentlab.experiment.plan import Plan
 
-_SHAPE = {"dataset", "classes", "inputs", "true_weights", "features", "model", "hidden"}
+_SHAPE = {"dataset", "classes", "inputs", "true_weights", "features", "degree", "model", "hidden"}
 _MOVES_ROWS = {"samples", "data_seed", "classes", "inputs"}
 # The defaults of other fields depend on these.
 _LEADING = ("dataset", "model", "optimizer")
@@ -83,6 +84,9 @@ def _adjusted(old: Experiment, new: dict[str, Any]) -> Experiment:
         fields |= {"features": (), "added": (), "removed": ()}
         usual = parse({"dataset": "linear", "inputs": new["inputs"]}).true_weights
         fields["true_weights"] = (*old.true_weights, *usual[len(old.true_weights) :])[: len(usual)]
+    if "degree" in new and old.applies("degree"):  # it replaces powers chosen one by one
+        others = [name for name in fields.get("features", ()) if name not in powers(MAX_POWER)]
+        fields["features"] = (*powers(1), *others) if others else ()
     if "hidden" in new and "," in old.activation:
         layers = len(parse({"hidden": new["hidden"]}).hidden)
         fields["activation"] = (*old.activations, *old.activations[-1:] * layers)[:layers] or "tanh"
@@ -103,7 +107,7 @@ def _chosen(old: Experiment, fields: dict[str, Any], new: dict[str, Any]) -> dic
         return {"seed": old.seed}
     dropped = {*DATA_FIELDS} - {"test_share", "data_seed", "samples"}
     if old.applies("added") and entry.numbered_inputs and entry.inputs == old.input_count:
-        dropped.discard("features")
+        dropped -= {"features", "degree"}
     dropped |= {name for name in _LEADING if getattr(plain, name) == getattr(old, name)}
     if "hidden" in kept:
         dropped.discard("model")

@@ -17,6 +17,7 @@ from pydantic import (
 )
 
 from descentlab.data.catalogue import DATASETS, Entry
+from descentlab.data.features import MAX_POWER, powers
 from descentlab.data.tables.reference import TableReference
 from descentlab.errors import InputError
 from descentlab.experiment import defaults
@@ -69,6 +70,10 @@ def _own_table(experiment: "Experiment") -> bool:
 
 def _clickable(experiment: "Experiment") -> bool:
     return experiment.entry.numbered_inputs and experiment.input_count <= 2
+
+
+def _one_input(experiment: "Experiment") -> bool:
+    return experiment.entry.numbered_inputs and experiment.input_count == 1
 
 
 # fmt: off
@@ -147,6 +152,9 @@ class Experiment(BaseModel):
     features: Annotated[tuple[str, ...], Names, Setting(
         "Features", "What the model is shown. With none chosen it sees every plain input.",
         "model", expects="a list of names, such as x1,x2,x1*x2")] = Field((), max_length=2000)
+    degree: Annotated[int, Setting(
+        "Degree", "The model is shown every power of a single input up to this one.", "more model",
+        range(1, MAX_POWER + 1), applies=_one_input)] = Field(1, ge=1, le=MAX_POWER)
     standardize: Annotated[bool, Setting(
         "Standardise", "Scale each feature to mean 0 and spread 1 on the training rows.",
         "more model", expects="true or false")] = False
@@ -204,6 +212,13 @@ class Experiment(BaseModel):
     def input_count(self) -> int:
         """How many inputs generated data has."""
         return self.inputs if self.applies("inputs") else self.entry.inputs
+
+    @property
+    def chosen_features(self) -> tuple[str, ...]:
+        """`features` with the powers that `degree` adds. Empty means every plain input."""
+        if self.degree == 1:
+            return self.features
+        return tuple(dict.fromkeys((*powers(self.degree), *self.features)))
 
     @property
     def activations(self) -> tuple[str, ...]:

@@ -48,7 +48,7 @@ def missing_inputs(c: Case) -> Iterator[Cause]:
     if not now.features or now.dataset == "table" or c.unstable or c.kind == "unconverged":
         return
     inputs = c.evidence.dataset.input_names
-    if now.entry.numbered_inputs and set(inputs) <= set(now.features):
+    if now.entry.numbered_inputs and set(inputs) <= set(now.chosen_features):
         return
     shown = ", ".join(now.features) if len(now.features) <= 4 else "these features"
     sentence = f"The model sees only {shown}, which is not enough to tell the answer."

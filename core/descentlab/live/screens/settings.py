@@ -7,7 +7,7 @@ from functools import partial
 from math import inf
 from typing import Any
 
-from descentlab.data.features import features_for
+from descentlab.data.features import features_for, powers
 from descentlab.errors import InputError
 from descentlab.experiment import defaults, editing
 from descentlab.experiment.datasets import source_rows
@@ -188,11 +188,13 @@ class SettingControls:
         if now.entry.numbered_inputs:
             offer = features_for(now.input_count)
             labels = {name: feature.label for name, feature in offer.items()}
-            chosen = now.features or tuple(offer)[: now.input_count]
+            chosen = now.chosen_features or tuple(offer)[: now.input_count]
             pictures = thumbnails.of_features() if now.input_count == 2 else {}
         else:
             labels = {name: name for name in source_rows(now).input_names}
             chosen = self.state.dataset(now).feature_names
+
+        by_degree = powers(now.degree) if now.degree > 1 else ()
 
         def switch(feature: str, on: bool) -> None:
             kept = [name for name in labels if (on if name == feature else name in chosen)]
@@ -208,7 +210,7 @@ class SettingControls:
                 partial(switch, name),
                 look="chip",
                 picture=pictures.get(name),
-                disabled=about["disabled"],
+                disabled=about["disabled"] or name in by_degree,
             )
             for name, label in labels.items()
         ]
