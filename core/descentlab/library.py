@@ -76,8 +76,7 @@ class Run(TrainingRun):
         """A row an epoch: losses, accuracy or R², and the objective."""
         import pandas as pd
 
-        records = self.records()
-        frame = pd.DataFrame(records, columns=list(self.named(records[0])))
+        frame = pd.DataFrame(map(self.named, self.records()), dtype=float)
         return frame.astype({"step": int})
 
     @property

@@ -50,7 +50,7 @@ def assert_as_alone(sweep, table=None):
             assert outcome.diverged_in == int(run.epoch) + 1
             assert np.isnan(outcome[1:]).all()
         else:
-            np.testing.assert_array_equal(outcome[1:5], run.records()[-1, 2:6])
+            np.testing.assert_array_equal(outcome[1:7], run.records()[-1, 2:8])
 
 
 @settings(max_examples=60, deadline=None, derandomize=True)

@@ -5,7 +5,7 @@ from sklearn.ensemble import RandomForestClassifier
 
 from descentlab import Experiment, Run
 from descentlab.data.catalogue import DATASETS
-from descentlab.data.dataset import split_rows
+from descentlab.data.split import Split, split_rows
 from descentlab.experiment.datasets import make_dataset
 
 
@@ -57,7 +57,7 @@ def test_softmax_regression_finds_the_weights_that_labels_were_drawn_from(datase
 
 def test_a_split_is_stratified_and_leaves_every_class_a_training_row():
     groups = np.repeat([0, 1, 2], [80, 20, 1])
-    order, train_rows = split_rows(groups, 0.25, data_seed=3)
+    order, train_rows, _ = split_rows(groups, Split(0.25, data_seed=3))
     assert sorted(order) == list(range(101))
     assert np.bincount(groups[order[train_rows:]], minlength=3).tolist() == [20, 5, 0]
 

@@ -57,7 +57,7 @@ def test_a_branch_that_skips_ahead_is_the_same_run():
     assert 0 < skipped.step < 2000
     for run in (skipped, whole):
         run.finish()
-    assert (skipped.records() == whole.records()).all()
+    assert skipped.history.equals(whole.history)
 
 
 def test_a_setting_changed_before_the_first_update_can_be_changed_again():

@@ -108,7 +108,7 @@ def test_a_diverged_run_keeps_its_last_finite_numbers(precision, hidden):
     fields = {"dataset": "linear", "hidden": hidden, "activation": "relu", "learning_rate": 30}
     run = finished(Experiment(**fields, precision=precision))
     assert run.status == "diverged"
-    assert np.isfinite(run.records()).all()
+    assert np.isfinite(run.history).all(axis=None)
     assert run.records()[-1, 0] == run.step
     stopped = run.step
     run.advance(10)

@@ -28,7 +28,7 @@ def examine(e: Evidence) -> Finding | None:
         finding = next(filter(None, (check(e) for check in _CHECKS)), None)
     if finding and e.status == "finished" and finding.kind not in ("guessing", "test_guessing"):
         # However else a run is in trouble, an end near guessing is never left unsaid.
-        for rows, standing in (("training", e.train), ("test", e.test)):
+        for rows, standing in (("training", e.train), (e.dataset.held_out_name, e.held_out)):
             if standing.share >= NEAR:
                 also = _beside_guessing(e, standing, rows)
                 return Finding(finding.kind, f"{finding.sentence} {also}")
@@ -124,7 +124,8 @@ def _guessing(e: Evidence) -> Finding | None:
 
 
 def _overfitting(e: Evidence) -> Finding | None:
-    train, test = e.history["train_loss"], e.history["test_loss"]
+    rows = e.dataset.held_out_name
+    train, test = e.history["train_loss"], e.history[f"{rows}_loss"]
     if len(test) < 10 or not np.isfinite(test).all():
         return None
     best, now = int(test.argmin()), test[-5:].min()
@@ -132,7 +133,7 @@ def _overfitting(e: Evidence) -> Finding | None:
     if not worse or train[-1] >= train[best] or now < 2 * train[-1]:
         return None
     sentence = (
-        f"Overfitting: since epoch {e.history['epoch'][best]:,.0f} the test loss has risen from "
+        f"Overfitting: since epoch {e.history['epoch'][best]:,.0f} the {rows} loss has risen from "
         f"{test[best]:.3g} to {test[-1]:.3g} while the training loss fell to {train[-1]:.3g}."
     )
     return Finding("overfitting", sentence)
@@ -154,9 +155,9 @@ def _unconverged(e: Evidence) -> Finding | None:
 
 
 def _test_guessing(e: Evidence) -> Finding | None:
-    if e.status != "finished" or e.test.share < NEAR:
+    if e.status != "finished" or e.held_out.share < NEAR:
         return None
-    return Finding("test_guessing", _beside_guessing(e, e.test, "test"))
+    return Finding("test_guessing", _beside_guessing(e, e.held_out, e.dataset.held_out_name))
 
 
 _CHECKS: tuple[Callable[[Evidence], Finding | None], ...] = (

@@ -42,7 +42,7 @@ def guess(dataset: Dataset, loss: Loss, rows: slice) -> Guess:
 
 
 class Standing(NamedTuple):
-    """A model beside guessing, on the training rows or on the test rows."""
+    """A model beside guessing, on the training rows or on the held-out rows."""
 
     loss: float
     score: float
@@ -74,31 +74,37 @@ class Evidence:
 
     def __init__(self, run: TrainingRun) -> None:
         self.run, self.dataset = run, run.dataset
-        self.status, self.step, self.epoch = run.status, run.step, run.epoch
-        self.settings = run.plan.settings_at(run.step)
+        self.status, self.step = run.status, run.kept_step
+        self.epoch, self.settings = run.plan.epoch_at(self.step), run.plan.settings_at(self.step)
         self.parameters = run.parameters.copy()
         self.weights = run.network.layers(self.parameters)
-        self.history = dict(zip(COLUMNS, run.records().T, strict=True))
+        records = run.records()
+        if self.step < run.step:  # early stopping has undone the rest
+            kept = run.measure([self.step], self.parameters[None])
+            records = np.vstack([records[records[:, 0] < self.step], kept])
+        self.history = dict(zip(COLUMNS, records.T, strict=True))
         if run not in _GUESSES:
-            train, test = run.dataset.train, run.dataset.test
-            _GUESSES[run] = guess(run.dataset, run.loss, train), guess(run.dataset, run.loss, test)
+            data, loss = run.dataset, run.loss
+            _GUESSES[run] = guess(data, loss, data.train), guess(data, loss, data.held_out)
         self._guesses = _GUESSES[run]
-        self.train, self.test = self.standings(-1)
+        self.train, self.held_out = self.standings(-1)
         rows = run.dataset.train_rows
         most = np.clip(_CELLS // sum(run.network.sizes), 50, _ROWS)
         self.rows = slice(0, rows, -(-rows // most))
 
     def standings(self, record: int) -> tuple[Standing, Standing]:
-        """On the training rows and on the test rows, at one record of the history."""
-        train, test = (
+        """On the training rows and on the held-out rows, at one record of the history."""
+        train, held_out = (
             Standing(
                 float(self.history[f"{rows}_loss"][record]),
                 float(self.history[f"{rows}_score"][record]),
                 guessed,
             )
-            for rows, guessed in zip(("train", "test"), self._guesses, strict=True)
+            for rows, guessed in zip(
+                ("train", self.dataset.held_out_name), self._guesses, strict=True
+            )
         )
-        return train, test
+        return train, held_out
 
     @property
     def gap(self) -> Gap | None:

@@ -134,7 +134,7 @@ class Stepper:
     @property
     def last(self) -> int:
         """The number of the last update, as far as is known. 0 if the first one diverges."""
-        return self.run.step if self.run.diverged else self.run.plan.steps
+        return self.run.last_step
 
     def update(self, number: int) -> Work[Update | None]:
         """Update `number`, from 1, or the last one if there are fewer. None if there is none."""

@@ -54,8 +54,9 @@ def predictions(run: TrainingRun, rows: NewRows | None = None) -> pa.Table:
     added: dict[str, pa.Array] = {}
     if own:
         used = np.zeros(len(inputs), dtype=int)
-        used[dataset.row_ids[dataset.train]], used[dataset.row_ids[dataset.test]] = 1, 2
-        added["used for"] = pa.array(["left out", "training", "test"]).take(used)
+        for number, part in enumerate((dataset.train, dataset.validation, dataset.test), 1):
+            used[dataset.row_ids[part]] = number
+        added["used for"] = pa.array(["left out", "training", "validation", "test"]).take(used)
         # A test row keeps the prediction that it was scored by.
         lacking &= used == 0
         scored = " It was scored as if it had the first of them."

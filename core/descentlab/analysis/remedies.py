@@ -156,7 +156,7 @@ class _Trials:
 
 
 def _share(e: Evidence, record: int = -1) -> float:
-    """Of guessing's loss or errors, on the training or the test rows, whichever is worse."""
+    """Of guessing's loss or errors, on the training or the held-out rows, whichever is worse."""
     return max(standing.share for standing in e.standings(record))
 
 
@@ -174,10 +174,14 @@ def _rows_for(experiment: Experiment, run: TrainingRun) -> Dataset:
     if data.rows <= max(most, 500):
         return data
     rows = np.sort(np.random.RandomState(0).permutation(data.rows)[: int(max(most, 500))])
+    if data.validation_rows:  # early stopping needs one, at least
+        rows = np.union1d(rows, data.validation.start)
+    train_rows, test_start = rows.searchsorted([data.train_rows, data.test.start]).tolist()
     return replace(
         data,
         inputs=data.inputs[rows],
         targets=data.targets[rows],
         row_ids=data.row_ids[rows],
-        train_rows=int(rows.searchsorted(data.train_rows)),
+        train_rows=train_rows,
+        validation_rows=test_start - train_rows,
     )

@@ -40,6 +40,8 @@ def reporting(run: TrainingRun) -> Work[dict[str, Any]]:
         "rows": {"read": dataset.rows + dataset.rows_left_out, "used": dataset.rows},
         "classes": {},
     }
+    if dataset.validation_rows:
+        result["best_epoch"] = run.best_epoch
     if dataset.class_names:
         counts = np.bincount(dataset.targets, minlength=dataset.outputs).tolist()
         result["classes"] = dict(zip(dataset.class_names, counts, strict=True))

@@ -15,8 +15,10 @@ class Outcome(NamedTuple):
 
     diverged_in: int = 0  # the epoch, from 1; 0 for a run that finished
     train_loss: float = np.nan
+    validation_loss: float = np.nan
     test_loss: float = np.nan
     train_score: float = np.nan
+    validation_score: float = np.nan
     test_score: float = np.nan
     weight_error: float = np.nan  # the largest distance of a weight or bias from the true one
 

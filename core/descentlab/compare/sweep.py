@@ -168,6 +168,8 @@ class Sweep:
             "train_loss": one_loss,
             "test_loss": one_loss and tested,
             "test_score": tested,
+            "validation_loss": False,
+            "validation_score": False,
             "weight_error": known,
         }
         return [name for name in MEASURES if has.get(name, True)]
@@ -204,7 +206,8 @@ class Sweep:
             status = "diverged" if outcome.diverged_in else "finished"
             rows.append([*(getattr(experiment, name) for name in settings), status, *outcome])
         names = [name.replace("score", score_name(self.dataset)) for name in Outcome._fields]
-        return pd.DataFrame(rows, columns=[*settings, "status", *names])
+        frame = pd.DataFrame(rows, columns=[*settings, "status", *names])
+        return frame.drop(columns=[name for name in names if "validation" in name])
 
 
 def badness(outcome: Outcome, measure: str) -> float:

@@ -1,4 +1,4 @@
-"""Dataset: rows split for training and testing, with the scaling fitted on the training rows."""
+"""Dataset: rows to train, validate and test on, with the scaling fitted on the training rows."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -57,7 +57,7 @@ class Scaling:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Rows in their own units, the training rows first."""
+    """Rows in their own units: the training rows, then the validation rows, then the test rows."""
 
     inputs: Array  # (rows, inputs) float64, categories already one-hot
     targets: Array  # (rows,) float64, or integer positions in class_names
@@ -72,6 +72,7 @@ class Dataset:
     rows_left_out: int = 0  # rows of the source that lack a value
     truth: Truth | None = None
     image_side: int = 0  # the inputs are the pixels of a square picture this wide
+    validation_rows: int = 0
 
     @property
     def rows(self) -> int:
@@ -82,8 +83,25 @@ class Dataset:
         return slice(0, self.train_rows)
 
     @property
+    def validation(self) -> slice:
+        return slice(self.train_rows, self.train_rows + self.validation_rows)
+
+    @property
     def test(self) -> slice:
-        return slice(self.train_rows, self.rows)
+        return slice(self.validation.stop, self.rows)
+
+    @property
+    def test_rows(self) -> int:
+        return self.rows - self.train_rows - self.validation_rows
+
+    @property
+    def held_out_name(self) -> str:
+        """Which rows are watched in training. Validation rows keep the test rows out of sight."""
+        return "validation" if self.validation_rows else "test"
+
+    @property
+    def held_out(self) -> slice:
+        return self.validation if self.validation_rows else self.test
 
     @property
     def outputs(self) -> int:
@@ -175,22 +193,3 @@ def is_constant(columns: Array, rows: slice = slice(None)) -> Array:
     size = np.where(size < _ROUNDING, np.maximum(columns.max(axis=0), -columns.min(axis=0)), size)
     constant: Array = high - low <= _ROUNDING * size
     return constant
-
-
-def split_rows(groups: Array, test_share: float, data_seed: int) -> tuple[Array, int]:
-    """Return the row positions with the training rows first, and how many of them train.
-
-    Each group (a class; all zeros for regression) gives the test set its share of rows and
-    keeps at least one row for training.
-    """
-    shuffled = np.random.RandomState([data_seed, 1]).permutation(len(groups))
-    by_group = shuffled[np.argsort(groups[shuffled], kind="stable")]
-    sizes = np.bincount(groups)
-    rank = np.empty(len(groups))
-    rank[by_group] = np.arange(len(groups)) - np.repeat(sizes.cumsum() - sizes, sizes)
-    # Rows are taken by how far into their group they stand, so all groups drain evenly.
-    depth = np.where(rank + 1 < sizes[groups], (rank + 0.5) / sizes[groups], np.inf)
-    wanted = min(round(len(groups) * test_share), int(np.isfinite(depth).sum()))
-    is_test = np.zeros(len(groups), dtype=bool)
-    is_test[np.argsort(depth, kind="stable")[:wanted]] = True
-    return np.argsort(is_test, kind="stable"), len(groups) - wanted

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from descentlab.data.dataset import Dataset, split_rows
+from descentlab.data.dataset import Dataset
 from descentlab.data.features import features_for
 from descentlab.data.generators import Recipe, Rows
+from descentlab.data.split import Fold, Split, split_rows
 from descentlab.errors import InputError
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.settings import shown
@@ -20,7 +21,7 @@ _RECIPE = tuple(field.name for field in fields(Recipe))
 DATA_FIELDS = (
     *_RECIPE,
     *("dataset", "test_share", "added", "removed", "features", "degree", "standardize"),
-    *("table", "target", "task"),
+    *("validation_share", "table", "target", "task"),
 )
 
 
@@ -35,20 +36,32 @@ def source_rows(experiment: Experiment) -> Rows:
     return experiment.entry.make(Recipe(*(getattr(experiment, name) for name in _RECIPE)))
 
 
-def make_dataset(experiment: Experiment, table: "Table | None" = None) -> Dataset:
+def make_dataset(
+    experiment: Experiment, table: "Table | None" = None, fold: Fold | None = None
+) -> Dataset:
+    """With a `fold` of cross-validation, that fold is the validation rows."""
     e = experiment
-    if e.dataset == "table":
-        return _from_table(e, table)
+    split = Split(e.test_share, e.data_seed, e.validation_share, fold)
+    dataset = _from_table(e, table, split) if e.dataset == "table" else _from_source(e, split)
+    if (fold or e.validation_share) and not dataset.validation_rows:
+        raise e.refusal(
+            lambda say: f"{say('validation_share')} needs more rows: none is left to validate on"
+        )
+    return dataset
+
+
+def _from_source(e: Experiment, split: Split) -> Dataset:
     rows = source_rows(e)
     groups = rows.targets if rows.class_names else np.zeros(len(rows.targets), dtype=int)
-    order, train_rows = split_rows(groups, e.test_share, e.data_seed)
+    order, train_rows, validation_rows = split_rows(groups, split)
     inputs, targets = rows.inputs, rows.targets
     if e.added or e.removed:
         # After the split, so that a click moves no other row between training and test.
         added = np.reshape(e.added, (-1, inputs.shape[1] + 1))
-        train, test = (part[~np.isin(part, e.removed)] for part in np.split(order, [train_rows]))
-        order = np.concatenate([train, len(inputs) + np.arange(len(added)), test])
-        train_rows = len(train) + len(added)
+        parts = np.split(order, [train_rows, train_rows + validation_rows])
+        train, validation, test = (part[~np.isin(part, e.removed)] for part in parts)
+        order = np.concatenate([train, len(inputs) + np.arange(len(added)), validation, test])
+        train_rows, validation_rows = len(train) + len(added), len(validation)
         inputs = np.vstack([inputs, added[:, :-1]])
         targets = np.append(targets, added[:, -1].astype(targets.dtype))
         if not train_rows:
@@ -75,6 +88,7 @@ def make_dataset(experiment: Experiment, table: "Table | None" = None) -> Datase
         scale_target=e.standardize and e.entry.real,
         truth=truth,
         image_side=image_side,
+        validation_rows=validation_rows,
     )
 
 
@@ -87,7 +101,7 @@ def _column(name: str, names: tuple[str, ...]) -> int:
     return names.index(name) if name in names else positions[name]
 
 
-def _from_table(e: Experiment, table: "Table | None") -> Dataset:
+def _from_table(e: Experiment, table: "Table | None", split: Split) -> Dataset:
     from descentlab.data.tables.choice import choose  # pandas is slow to import
     from descentlab.data.tables.encoding import table_dataset
 
@@ -97,4 +111,4 @@ def _from_table(e: Experiment, table: "Table | None") -> Dataset:
     if e.table and e.table.fingerprint != table.reference.fingerprint:
         raise InputError(f"this table's contents differ from {name}, which the experiment used")
     choice = choose(table, e.target, e.features, e.task)
-    return table_dataset(table, choice, e.test_share, e.data_seed, e.standardize)
+    return table_dataset(table, choice, split, e.standardize)

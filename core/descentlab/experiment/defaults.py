@@ -128,6 +128,7 @@ def check(experiment: "Experiment") -> None:
         for name in e.features:
             if name not in offer:
                 raise _must(e, "features", f"be among {', '.join(offer)}", name)
+    _check_split(e)
     _check_points(e)
     _check_changes(e)
 
@@ -143,6 +144,23 @@ def _check_fit(e: "Experiment", name: str) -> None:
                 f"{say(name)} must be {say(name, *fit, joined_by=' or ')} for dataset "
                 f"{say('dataset', e.dataset)}, whose target is a "
                 f"{'quantity' if e.regression else 'class'} (got {say(name, value)!r})"
+            )
+        )
+
+
+def _check_split(e: "Experiment") -> None:
+    if e.validation_share and round(e.validation_share + e.test_share, 9) >= 1:
+        raise e.refusal(
+            lambda say: (
+                f"{say('validation_share')} and {say('test_share')} must add up to less than 1, "
+                f"to leave rows for training (got {e.validation_share:g} and {e.test_share:g})"
+            )
+        )
+    if e.patience and not e.validation_share:
+        raise e.refusal(
+            lambda say: (
+                f"{say('patience')} watches the validation loss, so {say('validation_share')} "
+                "must be above 0, such as 0.2"
             )
         )
 

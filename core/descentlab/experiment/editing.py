@@ -24,6 +24,12 @@ def branch_step(experiment: Experiment) -> int:
     return experiment.changes[-1].step if experiment.changes else 0
 
 
+def with_validation(experiment: Experiment) -> Experiment:
+    """With validation rows: its own, or else a quarter or so of those that it trains on."""
+    share = experiment.validation_share or min(0.2, round((1 - experiment.test_share) / 3, 2))
+    return adjust(experiment, validation_share=share)
+
+
 def latest(experiment: Experiment) -> Experiment:
     """The settings that the controls show: those in force at the end of the run."""
     return experiment.phases()[-1][1]
@@ -72,6 +78,10 @@ def _adjusted(old: Experiment, new: dict[str, Any]) -> Experiment:
     fields = old.to_fields() | {"changes": ()}
     if any(name in new for name in _LEADING):
         fields = _chosen(old, fields, new)
+    if new.get("validation_share") in (0, "0"):
+        fields["patience"] = 0
+    elif new.get("patience", 0) not in (0, "0") and not old.validation_share:
+        fields["validation_share"] = with_validation(old).validation_share
     if _MOVES_ROWS & set(new):
         fields["removed"] = ()
     if "classes" in new:
@@ -105,7 +115,7 @@ def _chosen(old: Experiment, fields: dict[str, Any], new: dict[str, Any]) -> dic
     entry, plain = DATASETS[new["dataset"]], parse({"dataset": old.dataset})
     if old.dataset == "table" or entry.regression != old.regression:
         return {"seed": old.seed}
-    dropped = {*DATA_FIELDS} - {"test_share", "data_seed", "samples"}
+    dropped = {*DATA_FIELDS} - {"test_share", "validation_share", "data_seed", "samples"}
     if old.applies("added") and entry.numbered_inputs and entry.inputs == old.input_count:
         dropped -= {"features", "degree"}
     dropped |= {name for name in _LEADING if getattr(plain, name) == getattr(old, name)}

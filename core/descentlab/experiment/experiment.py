@@ -98,6 +98,10 @@ class Experiment(BaseModel):
     test_share: Annotated[float, Setting(
         "Test share", "The share of rows kept out of training, to judge the model.", "more data",
         (0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9))] = Field(0.25, ge=0, le=0.9)
+    validation_share: Annotated[float, Setting(
+        "Validation share", "The share of all rows to tune on. The test score then stays hidden "
+        "until you ask for it.", "more data",
+        (0, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5))] = Field(0.0, ge=0, le=0.9)
     inputs: Annotated[int, Setting(
         "Inputs", "How many input columns the data has.", "more data",
         range(1, 51), applies=_takes("inputs"))] = Field(2, ge=1, le=50)
@@ -189,6 +193,10 @@ class Experiment(BaseModel):
     l1: Annotated[float, Setting(
         "L1 penalty", "Adds l1·Σ|w| to the objective, which sets weights to exactly 0.",
         "more training", _PENALTIES)] = Field(0.0, ge=0, le=100)
+    patience: Annotated[int, Setting(
+        "Patience", "Stop after this many epochs without a better validation loss, and keep the "
+        "best epoch. 0 never stops early.", "more training",
+        (0, *ladder(1, 1000)))] = Field(0, ge=0, le=100_000)
     seed: Annotated[int, Setting(
         "Seed", "Sets the starting weights and the order of the batches.", "more training")] = _SEED
     precision: Annotated[str, Setting(

@@ -49,7 +49,8 @@ def loss_panel(lane: FrameEncoder) -> Spec:
     at, run = lane.columns, lane.run
     series = [_series("training", 0, at["train_loss"], INK) | _score(lane, "train")]
     if lane.dataset.rows > lane.dataset.train_rows:
-        series.append(_series("test", 0, at["test_loss"], TEST, "dash") | _score(lane, "test"))
+        part = lane.dataset.held_out_name
+        series.append(_series(part, 0, at[f"{part}_loss"], TEST, "dash") | _score(lane, part))
     if any(settings.l1 or settings.l2 for _, settings in run.plan.phases):
         series.append(_series("objective = loss + penalty", 0, at["objective"], MUTED, "dot"))
     floor = noise_floor(lane)
@@ -68,8 +69,12 @@ def loss_panel(lane: FrameEncoder) -> Spec:
 
 
 def race_panel(lanes: Sequence[FrameEncoder], test: bool) -> Spec:
-    tested = all(lane.dataset.rows > lane.dataset.train_rows for lane in lanes)
-    part = "test" if test and tested else "train"
+    held_out = {lane.dataset.held_out_name for lane in lanes}
+    tested = len(held_out) == 1 and all(
+        lane.dataset.rows > lane.dataset.train_rows for lane in lanes
+    )
+    name = held_out.pop().capitalize()
+    part = name.lower() if test and tested else "train"
     series = [
         _series(lane.name, i, lane.columns[f"{part}_loss"], theme.color(i), _DASHES[i % 3])
         | _score(lane, part)
@@ -77,12 +82,12 @@ def race_panel(lanes: Sequence[FrameEncoder], test: bool) -> Spec:
     ]
     labels = {_loss_label(lane) for lane in lanes}
     return _panel(
-        "Test loss" if part == "test" else "Training loss",
+        "Training loss" if part == "train" else f"{name} loss",
         labels.pop() if len(labels) == 1 else "each run's own loss",
         max(lane.run.plan.epochs for lane in lanes),
         series,
         log=True,
-        controls=[{"option": "test", "label": "Test rows", "value": test}] * tested,
+        controls=[{"option": "test", "label": f"{name} rows", "value": test}] * tested,
         note="Measured on a sample of the rows." if any(lane.sampled for lane in lanes) else "",
     )
 

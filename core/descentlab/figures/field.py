@@ -40,7 +40,7 @@ def legend_room(keys: list[dict[str, Any]]) -> dict[str, int]:
 
 
 def _points(dataset: Dataset, rows: Array, size: float) -> list[dict[str, Any]]:
-    """Filled markers train, hollow ones test."""
+    """Filled markers train, hollow ones are held out."""
     inputs, targets = dataset.inputs[rows], dataset.targets[rows]
     flat = inputs.shape[1] == 1
     heights = inputs[:, -1] if not flat else targets
@@ -82,7 +82,7 @@ def _points(dataset: Dataset, rows: Array, size: float) -> list[dict[str, Any]]:
                     "marker": marker,
                     "x": packed(inputs[mine, 0]),
                     "y": packed(heights[mine]),
-                    "name": f"{plain(name)} {'test' if is_test else 'training'}",
+                    "name": f"{plain(name)} {dataset.held_out_name if is_test else 'training'}",
                     "hovertemplate": hover,
                 }
             )
@@ -134,7 +134,7 @@ def field_figure(dataset: Dataset, truth: bool = False, small: bool = False) -> 
         test = {"color": INK if dataset.class_names else theme.TEST, "symbol": "circle-open"}
         if len(spans) == 2 and not dataset.class_names:
             test = {"color": MUTED, "symbol": "diamond"}
-        keys.append(theme.key("test", marker=test | {"size": 9}))
+        keys.append(theme.key(dataset.held_out_name, marker=test | {"size": 9}))
     known = _truth(dataset) if truth and has_truth(dataset) else []
     if small:
         bare = {"title": None, "showticklabels": False}
@@ -154,8 +154,8 @@ def output_scale(dataset: Dataset) -> list[float]:
 
 
 def sample_note(dataset: Dataset) -> str:
-    shown = len(shown_rows(dataset))
-    return f"A sample of {shown:,} of {dataset.rows:,} rows." if shown < dataset.rows else ""
+    shown, rows = len(shown_rows(dataset)), dataset.held_out.stop
+    return f"A sample of {shown:,} of {rows:,} rows." if shown < rows else ""
 
 
 def _to_scale(dataset: Dataset) -> bool:

@@ -13,14 +13,15 @@ from descentlab.training.run import COLUMNS, TrainingRun
 
 SAMPLE_ROWS, _SAMPLE_CELLS = 2000, 300_000
 MEASURED = COLUMNS[1:]  # a frame and a point of a curve both start with these
+_OF_TEST = [at for at, name in enumerate(MEASURED) if name.startswith("test_")]
 
 
 def shown_rows(dataset: Dataset) -> Array:
-    """The rows that plots draw: all of them, or a fixed random sample."""
+    """The rows that plots draw: those up to the held-out ones, or a fixed random sample."""
     most = min(SAMPLE_ROWS, _SAMPLE_CELLS // len(dataset.feature_names))
-    if dataset.rows <= most:
-        return np.arange(dataset.rows)
-    rows = np.random.RandomState(0).permutation(dataset.rows)[:most]
+    if (count := dataset.held_out.stop) <= most:
+        return np.arange(count)
+    rows = np.random.RandomState(0).permutation(count)[:most]
     if dataset.features:  # generated data, whose last training rows may have been added by hand
         last = np.arange(max(0, dataset.train_rows - 200), dataset.train_rows)
         rows = np.append(last, rows[~np.isin(rows, last)])[:most]
@@ -76,10 +77,18 @@ class FrameEncoder:
         """Real columns have unrelated units, so their bars stay on the model's scale."""
         return baselines.centre(layer) if self.dataset.truth is None else self.reported(layer)
 
+    def points(self, records: Array) -> Array:
+        """A run's records as (records, MEASURED). A hidden test score never leaves Python."""
+        points = records[:, 1:].copy()
+        if self.dataset.validation_rows:
+            points[:, _OF_TEST] = np.nan
+        return points
+
     def frames(self, steps: list[int], snapshots: Array, every: int = 1) -> Array:
         """(snapshots, width), in the order of `columns`. Every nth has its gradients' sizes."""
-        network = self.run.network
-        parts = [self.run.measure(steps, snapshots, self.meter)[:, 1:]]
+        run, network = self.run, self.run.network
+        steps = [run.kept_step if step == run.step else step for step in steps]
+        parts = [self.points(run.measure(steps, snapshots, self.meter))]
         last = network.layers(snapshots)[-1]
         if "gradients" in self.columns:
             squares = np.full(snapshots.shape, np.nan)

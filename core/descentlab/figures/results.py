@@ -21,10 +21,10 @@ def rows_for_player(dataset: Dataset, rows: Array) -> Spec:
 
 
 def judged_rows(dataset: Dataset) -> tuple[Array, str]:
-    """The test rows that plots draw, or the training rows if there are none."""
+    """The held-out rows that plots draw, or the training rows if there are none."""
     rows = shown_rows(dataset)
     test = rows[rows >= dataset.train_rows]
-    return (test, "test") if len(test) else (rows, "training")
+    return (test, dataset.held_out_name) if len(test) else (rows, "training")
 
 
 def confusion_panel(dataset: Dataset) -> Spec:
@@ -52,7 +52,7 @@ def predicted_panel(dataset: Dataset) -> Spec:
     traces = [theme.key("training", marker={"color": MUTED, "size": 9})]
     if dataset.rows > dataset.train_rows:
         hollow = {"color": theme.TEST, "symbol": "circle-open", "size": 9}
-        traces.append(theme.key("test", marker=hollow))
+        traces.append(theme.key(dataset.held_out_name, marker=hollow))
     exact = theme.key("exact", line={"color": theme.INK, "width": 1.5, "dash": "dash"})
     traces.append(exact | {"x": span, "y": span, "hoverinfo": "skip"})
     x, y = theme.axis(f"actual {name}", span), theme.axis(f"predicted {name}", span)

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict
 from descentlab.data.dataset import Dataset
 from descentlab.figures import curves, inside, results, theme
 from descentlab.figures.field import field_panel
-from descentlab.figures.frames import FrameEncoder
+from descentlab.figures.frames import MEASURED, FrameEncoder
 from descentlab.figures.plane import fits_on_paper
 from descentlab.figures.surface import has_surface, surface_panel
 from descentlab.figures.theme import Spec
@@ -107,7 +107,7 @@ class Scene:
             )
         palette = {name.lower(): getattr(theme, name) for name in _NAMED_COLORS}
         palette["classes"] = [theme.color(k) for k in range(10)]
-        return {"lanes": lanes, "views": self.views, "palette": palette}
+        return {"lanes": lanes, "views": self.views, "palette": palette, "measured": len(MEASURED)}
 
     def panels(self, options: ViewOptions) -> list[tuple[Spec, Part]]:
         """Each panel of a view: where it goes, and what it is."""

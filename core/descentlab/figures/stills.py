@@ -44,6 +44,8 @@ def _loss(lane: FrameEncoder) -> go.Figure:
         for series in spec["series"]
     ]
     figure = _still(spec, lines).update_layout(showlegend=True)
+    if lane.run.experiment.patience:
+        figure.add_vline(lane.run.best_epoch, line_width=1, annotation_text="best epoch")
     return figure.update_yaxes(range=None, autorange=True, type="log" if spec["log"] else "linear")
 
 

@@ -53,6 +53,15 @@ MEASURES = {
     ),
     "train_r2": Measure("Training R²", _metric("train_r2"), needs="a quantity to predict"),
     "test_r2": Measure("Test R²", _metric("test_r2"), needs="a quantity and test rows"),
+    "validation_loss": Measure(
+        "Validation loss", _metric("validation_loss"), needs="validation rows"
+    ),
+    "validation_accuracy": Measure(
+        "Validation accuracy", _metric("validation_accuracy"), ".1%", "classes and validation rows"
+    ),
+    "validation_r2": Measure(
+        "Validation R²", _metric("validation_r2"), needs="a quantity and validation rows"
+    ),
     "weight_error": Measure(
         "Largest weight error", _weight_error, needs="known true weights and no hidden layer"
     ),

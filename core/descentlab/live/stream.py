@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from descentlab.analysis.scores import open_metrics, stopping_sentence
 from descentlab.arrays import Array
 from descentlab.figures.frames import FrameEncoder
 from descentlab.figures.scene import Part, Permissions, Scene, ViewOptions
@@ -128,7 +129,7 @@ class Stream:
                 self._measuring.time(lambda: blocks.append(np.hstack(list(rows))), len(frames))
             # A sampled lane's curve is its frames alone: exact points among them would be spikes.
             records = [
-                np.empty((0, 0)) if lane.sampled else lane.run.records()[sent:, 1:]
+                np.empty((0, 0)) if lane.sampled else lane.points(lane.run.records()[sent:])
                 for lane, sent in zip(self.lanes, self.records_sent, strict=True)
             ]
             numbers = b"".join(block.astype("<f4").tobytes() for block in blocks + records)
@@ -151,13 +152,16 @@ class Stream:
     def _ending(self) -> dict[str, Any] | None:
         if self.timeline.end is None:
             return None
-        note = ""
-        if len(self.lanes) == 1 and self.lanes[0].sampled:
-            values = {k: v for k, v in self.runs[0].metrics.items() if v is not None}
+        run, alone = self.runs[0], len(self.runs) == 1
+        notes = [stopping_sentence(run)] * alone
+        if alone and self.lanes[0].sampled:
+            values = {k: v for k, v in open_metrics(run).items() if v is not None}
             figures = (
                 f"{k.replace('_', ' ').replace('r2', 'R²')} {v:.4g}" for k, v in values.items()
             )
-            note = f"On all {self.runs[0].dataset.rows:,} rows: {', '.join(figures)}."
+            notes.append(f"On all {run.dataset.held_out.stop:,} rows: {', '.join(figures)}.")
         diverged = all(run.diverged for run in self.runs)
         status = "diverged" if diverged else "finished"
-        return {"tick": self.timeline.end, "status": status, "note": note}
+        note = " ".join(notes).strip()
+        best = run.best_epoch if alone and run.experiment.patience and not diverged else None
+        return {"tick": self.timeline.end, "status": status, "note": note, "best": best}

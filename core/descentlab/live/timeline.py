@@ -41,10 +41,7 @@ class Timeline:
         wanted = [tick]
         if len(self.runs) > 1:
             wanted = [run.plan.step_at(tick * self.epochs / self.ticks) for run in self.runs]
-        return [
-            min(step, run.step if run.diverged else run.plan.steps)
-            for run, step in zip(self.runs, wanted, strict=True)
-        ]
+        return [min(step, run.last_step) for run, step in zip(self.runs, wanted, strict=True)]
 
     def start_for(self, tick: int) -> int:
         """The nearest tick, at or before this one, that can be had without training."""
@@ -72,5 +69,9 @@ class Timeline:
 
     def snapshot(self) -> list[Array]:
         """Each run's parameters at the tick last gone to."""
-        sources = self.runs if self.at >= self.reached else self._replays
-        return [source.parameters.copy() for source in sources if source is not None]
+        if self.at >= self.reached:
+            return [run.parameters.copy() for run in self.runs]
+        # At its last update a run may hold its best epoch's parameters, which no replay knows of.
+        pairs = zip(self.runs, self._replays, strict=True)
+        sources = (replay if replay and replay.step < run.step else run for run, replay in pairs)
+        return [source.parameters.copy() for source in sources]

@@ -2,7 +2,6 @@
 
 const MOST_BYTES = 16e6;
 const MOST_FRAMES = 4000;
-const MEASURED = 6; // the epoch, two losses, two scores and the objective
 
 /** The index of the last item whose key is at most `value`, or -1. */
 export function lastAtMost(items, value, key) {
@@ -86,7 +85,7 @@ export class Reel {
   }
 
   add(batch, playhead) {
-    const { lanes } = this.show;
+    const { lanes, measured } = this.show; // a point of a curve is the first `measured` of a row
     const width = lanes.at(-1).span[1];
     let at = 0;
     for (const tick of batch.ticks) {
@@ -95,12 +94,12 @@ export class Reel {
       insert(this.frames, { tick, rows }, tickOf);
       rows.forEach((row, index) => {
         const { projection, gradients } = lanes[index].columns;
-        insert(this.curves[index], row.slice(0, gradients ? projection : MEASURED), epochOf);
+        insert(this.curves[index], row.slice(0, gradients ? projection : measured), epochOf);
       });
     }
     batch.records.forEach((count, index) => {
       for (let i = 0; i < count; i++) {
-        insert(this.curves[index], batch.numbers.slice(at, (at += MEASURED)), epochOf, () => false);
+        insert(this.curves[index], batch.numbers.slice(at, (at += measured)), epochOf, () => false);
       }
     });
     this.findings = batch.findings;

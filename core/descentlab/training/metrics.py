@@ -1,5 +1,7 @@
 """Losses and scores of snapshots of the parameters, measured as a stack."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from descentlab.arrays import Array
@@ -9,7 +11,8 @@ from descentlab.model.losses import Loss
 from descentlab.model.network import Network
 
 # A score is the accuracy, or R². What cannot be measured (no test rows, say) is NaN.
-MEASURES = ("train_loss", "test_loss", "train_score", "test_score")
+PARTS = ("train", "validation", "test")
+MEASURES = tuple(f"{part}_{measure}" for measure in ("loss", "score") for part in PARTS)
 _CELLS = 40_000  # units × rows × snapshots in one pass, so that its buffers stay in the cache
 _KEPT_TARGETS = 2_000_000  # rows × classes up to which the one-hot targets are encoded only once
 
@@ -37,8 +40,9 @@ class Meter:
         self._y: Array | None = None
         if len(self.x) * dataset.outputs <= _KEPT_TARGETS:
             self._y = self.encoded(slice(None))
-        cut = dataset.train_rows if rows is None else int(rows.searchsorted(dataset.train_rows))
-        self.parts = (slice(0, cut), slice(cut, len(self.x)))
+        cuts = [0, dataset.train_rows, dataset.test.start, dataset.rows]
+        cuts = cuts if rows is None else rows.searchsorted(cuts).tolist()
+        self.parts = tuple(slice(*ends) for ends in pairwise(cuts))  # one for each of PARTS
         self._spreads = [
             self.targets[part].var() if np.any(self.targets[part] != self.targets[part][:1]) else 0
             for part in self.parts
@@ -67,11 +71,19 @@ class Meter:
                 if part.start == part.stop:
                     continue
                 measures[group, which] = losses[:, part].mean(axis=-1, dtype=float)
+                score = len(PARTS) + which
                 if self._classes:
-                    measures[group, 2 + which] = marks[:, part].mean(axis=-1)
+                    measures[group, score] = marks[:, part].mean(axis=-1)
                 elif spread := self._spreads[which]:
-                    measures[group, 2 + which] = 1 - marks[:, part].mean(axis=-1) / spread
+                    measures[group, score] = 1 - marks[:, part].mean(axis=-1) / spread
         return measures
+
+    def losses(self, snapshots: Array) -> Array:
+        """The mean loss on all of this meter's rows: (snapshots,)."""
+        starts = range(0, len(snapshots), self.at_once)
+        by_row = [self._by_row(snapshots[start : start + self.at_once])[0] for start in starts]
+        means: Array = np.concatenate(by_row).mean(axis=-1, dtype=float)
+        return means
 
     def outputs(self, snapshots: Array, x: Array) -> Array:
         """Up to `at_once` snapshots on rows (rows, features + 1) -> (snapshots, outputs, rows)."""

@@ -12,6 +12,7 @@ from descentlab.model.losses import softmax
 from descentlab.model.penalties import penalty
 from descentlab.training.divergence import divergence_limit, has_diverged
 from descentlab.training.metrics import MEASURES, Meter, score_name
+from descentlab.training.stopping import EarlyStopping
 from descentlab.training.trainer import Checkpoint, Trainer
 from descentlab.training.work import Work, in_slices
 
@@ -32,6 +33,8 @@ class TrainingRun:
         self.plan, self.network, self.loss = trainer.plan, trainer.network, trainer.loss
         self.meter = Meter(self.network, self.loss, self.dataset, experiment.precision)
         self.diverged = False
+        self._stopping = EarlyStopping(trainer, self.dataset) if experiment.patience else None
+        self._kept = False  # whether the best epoch's parameters have replaced the last one's
         self._limit = divergence_limit(self.dataset)
         self._record_every = -(-self.plan.epochs // MAX_RECORDS)
         slots = int(np.clip(_CHECKPOINT_BYTES // (3 * trainer.parameters.nbytes), 1, 16))
@@ -67,11 +70,31 @@ class TrainingRun:
     def status(self) -> Status:
         if self.diverged:
             return "diverged"
-        return "finished" if self.step == self.plan.steps else "running"
+        return "finished" if self._kept or self.step == self.plan.steps else "running"
+
+    @property
+    def last_step(self) -> int:
+        """The update at which the run ends, as far as is known."""
+        return self.plan.steps if self.status == "running" else self.step
+
+    @property
+    def kept_step(self) -> int:
+        """The update that made `parameters`: `step`, unless early stopping has gone back."""
+        return self.plan.step_at(self.best_epoch or 0) if self._kept else self.step
+
+    @property
+    def best_epoch(self) -> int | None:
+        """The epoch with the lowest validation loss so far. None without validation rows."""
+        if self._stopping:
+            return int(self._stopping.best_epoch[0])
+        if not self.dataset.validation_rows:
+            return None
+        losses = self.records()[:, COLUMNS.index("validation_loss")]
+        return int(self.records()[np.nan_to_num(losses, nan=np.inf).argmin(), 1])
 
     def advance(self, updates: int = 1) -> None:
         """Make this many updates, or as many as are left."""
-        if self.diverged:
+        if self.diverged or self._kept:
             return
         trainer = self._trainer
         with np.errstate(all="ignore"):
@@ -92,7 +115,8 @@ class TrainingRun:
     def take_over(self, earlier: "TrainingRun", step: int) -> None:
         """Skip ahead, in a new run that is the same as `earlier` before update `step`."""
         shared = [checkpoint for checkpoint in earlier._checkpoints if checkpoint.step < step]
-        if shared and earlier._record_every == self._record_every:
+        # Early stopping has to see every epoch.
+        if shared and earlier._record_every == self._record_every and not self._stopping:
             records = earlier.records()
             self._records, self._waiting_steps = [records[records[:, 0] <= shared[-1].step]], []
             self._checkpoints = [shared[0], *shared[1:][::-2][::-1]]  # thinned, to stay bounded
@@ -128,14 +152,15 @@ class TrainingRun:
     def metrics(self) -> dict[str, float | None]:
         """Losses, objective and accuracy or R² as they are now. None where there is none."""
         row = self.records()[-1]
-        if row[0] != self.step:
-            row = self.measure([self.step], self.parameters[None])[0]
+        if row[0] != self.kept_step:
+            row = self.measure([self.kept_step], self.parameters[None])[0]
         return dict(list(self.named(row).items())[2:])
 
     def named(self, record: Array) -> dict[str, float | None]:
         names = (name.replace("score", score_name(self.dataset)) for name in COLUMNS)
         values = (float(value) if np.isfinite(value) else None for value in record)
-        return dict(zip(names, values, strict=True))
+        pairs = zip(names, values, strict=True)
+        return {n: v for n, v in pairs if self.dataset.validation_rows or "validation" not in n}
 
     def outputs(self, inputs: Array) -> Array:
         """Rows in their own units -> (rows,) predictions, or (rows, classes) probabilities."""
@@ -154,11 +179,18 @@ class TrainingRun:
             self.diverged = True
             return True
         epoch = self._trainer.epoch
-        if epoch % self._record_every == 0 or epoch == self.plan.epochs:
+        over = epoch == self.plan.epochs
+        if self._stopping:
+            self._stopping.after_epoch()
+            over |= bool(self._stopping.stopped[0])
+        if epoch % self._record_every == 0 or over:
             self._snapshot()
         if epoch % self._checkpoint_every == 0:
             self._checkpoints.append(self._trainer.checkpoint())
-        return False
+        if over and self._stopping:
+            self._stopping.keep_best()
+            self._kept = True
+        return over
 
     def _snapshot(self) -> None:
         if len(self._waiting_steps) == len(self._waiting):

@@ -9,6 +9,7 @@ from descentlab.data.dataset import Dataset
 from descentlab.experiment.experiment import Experiment
 from descentlab.training.divergence import divergence_limit, has_diverged
 from descentlab.training.metrics import Meter
+from descentlab.training.stopping import EarlyStopping
 from descentlab.training.trainer import Trainer
 
 
@@ -24,14 +25,16 @@ class TrainingStack:
         self.parameters = np.atleast_2d(trainer.parameters)  # (runs, size), a view
         self.diverged_in = np.zeros(len(experiments), int)  # the epoch, from 1; 0 if it has not
         self._limit = divergence_limit(dataset)
+        self.stopping = EarlyStopping(trainer, dataset) if self.first.patience else None
+        self._over = False
 
     @property
     def progress(self) -> float:
         """From 0 to 1, which it is once every run has finished or diverged."""
-        return 1.0 if self.diverged_in.all() else self._trainer.step / self.plan.steps
+        return 1.0 if self._over else self._trainer.step / self.plan.steps
 
     def advance(self, updates: int) -> None:
-        if not self.diverged_in.all():
+        if not self._over:
             with np.errstate(all="ignore"):
                 self._trainer.advance(self._trainer.step + updates, self._after_epoch)
 
@@ -40,7 +43,16 @@ class TrainingStack:
 
     def _after_epoch(self) -> bool:
         diverged = has_diverged(self.parameters, self._limit)
-        if not diverged.any():
-            return False
-        self.diverged_in[diverged & (self.diverged_in == 0)] = self._trainer.epoch
-        return bool(self.diverged_in.all())
+        stopping, epoch = self.stopping, self._trainer.epoch
+        if stopping:  # a run that has stopped is only carried along
+            diverged &= ~stopping.stopped
+        if diverged.any():
+            self.diverged_in[diverged & (self.diverged_in == 0)] = epoch
+            self._over = bool(self.diverged_in.all())
+        if stopping:
+            stopping.after_epoch()
+            ended = stopping.stopped | (self.diverged_in > 0)
+            self._over = bool(ended.all()) or epoch == self.plan.epochs
+            if self._over:
+                stopping.keep_best()
+        return self._over

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from descentlab.analysis.new_rows import inputs_for
+from descentlab.data.split import Split
 from descentlab.data.tables.choice import choose
 from descentlab.data.tables.encoding import table_dataset
 from descentlab.data.tables.table import read_table
@@ -13,7 +14,8 @@ FLATS = b"size;town;note;y\n1,5;Oslo;;10\n2,5;Bern;;20\n;Oslo;;30\n4;Rome;x;40\n
 
 def dataset(source, features=("size", "town"), task=None, test_share=0.0, data_seed=0):
     table = read_table(source)
-    return table_dataset(table, choose(table, "y", features, task), test_share, data_seed, True)
+    split = Split(test_share, data_seed)
+    return table_dataset(table, choose(table, "y", features, task), split, True)
 
 
 def test_categories_are_one_hot_and_only_chosen_columns_cost_rows():

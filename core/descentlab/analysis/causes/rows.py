@@ -13,7 +13,7 @@ def noise(c: Case) -> Iterator[Cause]:
     e, now = c.evidence, c.now
     if c.kind == "unconverged":
         return
-    worst = max(e.train.share, e.test.share)
+    worst = max(e.train.share, e.held_out.share)
     calmer = {
         name: getattr(c.usual, name)
         for name in ("noise", "outliers")
@@ -57,7 +57,7 @@ def missing_inputs(c: Case) -> Iterator[Cause]:
 
 def few_rows(c: Case) -> Iterator[Cause]:
     now, data, size = c.now, c.evidence.dataset, c.evidence.run.network.size
-    rows, tested = data.train_rows, data.rows - data.train_rows
+    rows, tested = data.train_rows, data.held_out.stop - data.train_rows
     if rows >= max(100, size if c.memorising else 0) or c.kind in ("diverged", "unconverged"):
         return
     remedies = []

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from descentlab.arrays import Array
-from descentlab.data.dataset import Dataset, is_constant, split_rows
+from descentlab.data.dataset import Dataset, is_constant
+from descentlab.data.split import Split, split_rows
 from descentlab.data.tables.choice import Choice
 from descentlab.data.tables.column import Column
 from descentlab.data.tables.grid import listed, quoted
@@ -55,14 +56,12 @@ class TableDataset(Dataset):
     table: Table = field(kw_only=True)
 
 
-def table_dataset(
-    table: Table, choice: Choice, test_share: float, data_seed: int, standardize: bool
-) -> TableDataset:
+def table_dataset(table: Table, choice: Choice, split: Split, standardize: bool) -> TableDataset:
     usable = usable_rows(table, choice)
     goal, *features = chosen_columns(table, choice)
     targets, class_names = _targets(goal, usable, choice.task)
     groups = targets if class_names else np.zeros(len(usable), dtype=int)
-    order, train_rows = split_rows(groups, test_share, data_seed)
+    order, train_rows, validation_rows = split_rows(groups, split)
     rows, targets = usable[order], targets[order]
 
     fills = table.reference.reading.missing == "fill"
@@ -78,6 +77,7 @@ def table_dataset(
         inputs=stack_inputs(encoders, [column.values[rows] for column in features]),
         targets=targets,
         train_rows=train_rows,
+        validation_rows=validation_rows,
         row_ids=rows,
         input_names=names,
         target_name=goal.name,

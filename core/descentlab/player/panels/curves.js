@@ -62,7 +62,7 @@ export class CurvesPanel extends Plot {
 
   paint(context, row, { frame, epoch, reading }) {
     const { reel, watched } = this.player;
-    const cutShort = reel.end?.status === "diverged" && reel.epochAt(reel.end.tick);
+    const cutShort = reel.end && reel.epochAt(reel.end.tick);
     this.setHome(0, [0, cutShort || reel.epochs]);
     this.setHome(1, this.#range.upTo(watched, this.log));
     const scales = this.scales();
@@ -76,6 +76,7 @@ export class CurvesPanel extends Plot {
     sheet.copy(context, CURVES, scales.x(epoch), scales.x(watched));
     context.globalAlpha = 1;
     this.clip(context);
+    if (Number.isFinite(reel.end?.best) && watched >= cutShort) this.#markBest(context, scales);
     this.spec.series.forEach(({ lane, column, color, score }, i) => {
       const values = frame.rows[lane];
       context.fillStyle = this.palette.resolve(color);
@@ -86,6 +87,18 @@ export class CurvesPanel extends Plot {
       setText(this.cells[i][0], number(values[column]));
       if (score) setText(this.cells[i][1], FORMS[score.form](values[score.column]));
     });
+  }
+
+  /** The epoch whose weights early stopping has kept. */
+  #markBest(context, scales) {
+    const { palette, box } = this;
+    const { best } = this.player.reel.end;
+    const x = scales.x(best);
+    const side = x > box.left + box.width / 2 ? -1 : 1;
+    const textAlign = side < 0 ? "right" : "left";
+    Object.assign(context, { font: palette.font(12), fillStyle: palette.text, textAlign });
+    context.fillRect(x - 0.5, box.top, 1, box.height);
+    context.fillText(`best epoch ${best}`, x + 5 * side, box.top + 32 * palette.scale);
   }
 
   hover(context) {
