@@ -6,7 +6,6 @@ from contextlib import asynccontextmanager
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from threading import Timer
 
 import streamlit as st
 from jinja2 import Template
@@ -81,9 +80,6 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     for name in ("analysis.predictions", "lessons.checker", "sharing.scripts"):
         import_module(f"descentlab.{name}")
     assets.compressed(assets.PLOTLY)
-    bundled_sets = Timer(3, import_module, ["sklearn.datasets"])  # once the first page has loaded
-    bundled_sets.daemon = True
-    bundled_sets.start()
     tidying = asyncio.create_task(forget_those_gone())
     with threadpool_limits(1):  # viewers take turns, and each gets the same digits
         yield

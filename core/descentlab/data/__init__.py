@@ -1,1 +1,1 @@
-"""Rows to learn from: generated, bundled with scikit-learn, or read from a table."""
+"""Rows to learn from: generated, bundled, or read from a table."""

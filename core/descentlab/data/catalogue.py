@@ -24,9 +24,9 @@ class Entry:
     image_side: int = 0
 
 
-def _real(label: str, about: str, name: str, target: str, defaults: Any, **more: Any) -> Entry:
+def _real(label: str, about: str, name: str, defaults: Any, **more: Any) -> Entry:
     defaults = {"standardize": True, "batch_size": 16, "epochs": 100, "hidden": (16,), **defaults}
-    make = bundled(name, target)
+    make = bundled(name, more.get("regression", False))
     return Entry(label, about, make, defaults=defaults, real=True, numbered_inputs=False, **more)
 
 
@@ -115,20 +115,18 @@ DATASETS = {
         regression=True,
         defaults={**_SMOOTH, "noise": 0.05},
     ),
-    "iris": _real("Iris", "150 flowers of three species (Fisher).", "iris", "species", _SOFTMAX),
-    "wine": _real("Wine", "178 wines of three cultivars (Forina).", "wine", "cultivar", _SOFTMAX),
+    "iris": _real("Iris", "150 flowers of three species (Fisher).", "iris", _SOFTMAX),
+    "wine": _real("Wine", "178 wines of three cultivars (Forina).", "wine", _SOFTMAX),
     "breast_cancer": _real(
         "Breast cancer",
         "569 tumours (Wolberg, Street and Mangasarian).",
         "breast_cancer",
-        "diagnosis",
         {**_SOFTMAX, "learning_rate": 0.02},
     ),
     "diabetes": _real(
         "Diabetes",
         "442 patients, a year on (Efron, Hastie, Johnstone and Tibshirani).",
         "diabetes",
-        "progression",
         {"model": "linear", "optimizer": "momentum", "schedule": "cosine"},
         regression=True,
     ),
@@ -136,7 +134,6 @@ DATASETS = {
         "Digits",
         "1,797 handwritten digits of 8×8 pixels (Alpaydin and Kaynak).",
         "digits",
-        "digit",
         {"hidden": (48,), "activation": "relu", "batch_size": 32, "epochs": 40, "l2": 0.001},
         image_side=8,
     ),
