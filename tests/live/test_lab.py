@@ -216,7 +216,7 @@ def test_what_is_not_a_message_is_refused_before_it_is_queued(message):
         {"kind": "view", "options": {"across": "up"}},
         {"kind": "gesture", "action": "fly"},
         {"kind": "gesture", "action": "add-point", "point": []},
-        {"kind": "gesture", "action": "set-weight", "edit": [9, 9, 9, 1]},
+        {"kind": "gesture", "action": "set-weight", "edits": [[9, 9, 9, 1]]},
         {"kind": "gesture", "action": "remove-point", "point": [0, 0], "reach": [0, 0]},
         control("dataset", "nothing"),
         control("no such control", "1"),

@@ -142,6 +142,14 @@ def continue_from(
     return experiment.replace(changes=[*earlier, change] if step or weights else [])
 
 
+def start_from(experiment: Experiment, edits: Sequence[WeightEdit]) -> Experiment:
+    """The run from update 0, with these starting weights set by hand, to four digits."""
+    earlier = [weight for c in experiment.changes if not c.step for weight in c.weights]
+    rounded = [(*edit[:3], float(f"{edit[3]:.4g}")) for edit in edits]
+    weights = {weight[:3]: weight for weight in (*earlier, *rounded)}
+    return start_over(experiment).replace(changes=[{"step": 0, "weights": [*weights.values()]}])
+
+
 def start_over(experiment: Experiment) -> Experiment:
     """The latest settings from the first update on, without weights set by hand."""
     return latest(experiment).replace(changes=())

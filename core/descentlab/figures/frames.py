@@ -50,6 +50,7 @@ class FrameEncoder:
             "gradients": (len(sizes) - 1) * layered,
             "projection": 2 * sizes[-2] * layered,
             "errors": 2 * flat,  # the bars' largest gap to the truth and to the closed form
+            "downhill": 2 * (alone and sizes == (1, 1)),  # the objective's negative gradient
             "bars": run.network.size * flat,
             "weights": run.network.size * flat,
             "parameters": run.network.size,
@@ -100,6 +101,11 @@ class FrameEncoder:
             exact = None if self.exact is None else self.bars(self.exact.weights)
             for answer in (self.truth, exact):
                 parts.append(np.abs(bars - (np.nan if answer is None else answer)).max((1, 2)))
+            if "downhill" in self.columns:
+                l1, l2, weights = self.settings.l1, self.settings.l2, snapshots * network.is_weight
+                parts.append(
+                    -self.meter.gradients(snapshots) - l2 * weights - l1 * np.sign(weights)
+                )
             parts += [bars, self.reported(last)]
         return np.hstack([part.reshape(len(steps), -1) for part in (*parts, snapshots)])
 

@@ -43,7 +43,10 @@ def network_panel(lane: FrameEncoder, can_edit: bool, can_resize: bool) -> Spec:
         "layerSteps": [bool(hidden), len(hidden) < MAX_LAYERS],
         "unitSteps": [[units > 1, units < MAX_UNITS] for units in hidden],
     }
+    if can_edit:
+        spec["note"] = "Green is positive, purple negative. Drag a line to change it."
     if fits_on_paper(dataset):
+        spec["note"] += " Point at the plot, too." * can_edit
         return spec | feature_tables(dataset)
     # There is no honest picture of the whole input space, so a unit shows its value on rows.
     ordered = lane.rows[np.argsort(dataset.targets[lane.rows], kind="stable")]

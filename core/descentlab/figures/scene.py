@@ -5,28 +5,44 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from hashlib import blake2b
-from typing import Any, NamedTuple
+from itertools import accumulate, takewhile
+from typing import Annotated, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from descentlab.data.dataset import Dataset
 from descentlab.figures import curves, inside, results, theme
+from descentlab.figures.by_hand import is_a_line, line_panel
+from descentlab.figures.drawing import Strokes, drawing_panel
 from descentlab.figures.field import field_panel
 from descentlab.figures.frames import MEASURED, FrameEncoder
 from descentlab.figures.plane import fits_on_paper
-from descentlab.figures.surface import has_surface, surface_panel
+from descentlab.figures.surface import hand_surface_panel, has_surface, surface_panel
 from descentlab.figures.theme import Spec
 from descentlab.figures.weights import weights_panel
 
 VIEWS = {
     "overview": "Overview",
+    "hand": "By hand",
     "network": "Network",
     "hidden": "Hidden space",
     "gradients": "Gradients",
     "surface": "Loss surface",
     "results": "Predictions",
+    "draw": "Draw",
 }
+
+
+Share = Annotated[float, Field(ge=0, le=1)]
+_MOST_POINTS = 1000
+
+
+def _bounded(strokes: Strokes) -> Strokes:
+    """Points beyond the limit are left out, since each costs work."""
+    starts = accumulate(map(len, strokes), initial=0)
+    kept = zip(strokes, takewhile(lambda start: start < _MOST_POINTS, starts), strict=False)
+    return tuple(stroke[: _MOST_POINTS - start] for stroke, start in kept)
 
 
 class ViewOptions(BaseModel):
@@ -39,6 +55,7 @@ class ViewOptions(BaseModel):
     test: bool = False
     across: int = 0
     up: int = 1
+    drawing: Annotated[tuple[tuple[tuple[Share, Share], ...], ...], AfterValidator(_bounded)] = ()
 
 
 @dataclass(frozen=True)
@@ -49,6 +66,7 @@ class Permissions:
     weights: bool = False
     layers: bool = False
     settings: bool = False  # continue from here, and remedies
+    drawing: bool = True  # Python makes the pixels, so a recording cannot offer it
 
 
 class Part(NamedTuple):
@@ -81,6 +99,8 @@ class Scene:
         layered = alone and bool(first.settings.hidden)
         offered = {
             "overview": True,
+            "hand": alone and is_a_line(first.settings, first.dataset),
+            "draw": alone and first.dataset.image_side > 2 and permissions.drawing,
             "network": alone,
             "hidden": layered,
             "gradients": layered,
@@ -136,12 +156,18 @@ class Scene:
         match options.view if options.view in self.views else "overview":
             case "network":
                 main = [Part.of(network())]
+            case "hand":
+                line = _of_data(line_panel, dataset, options.truth, permissions.weights)
+                return [line], [Part.of(hand_surface_panel(lane, permissions.weights))]
+            case "draw":
+                main = [Part.of(drawing_panel(dataset, options.drawing))]
             case "hidden":
                 main = [Part.of(inside.hidden_panel(lane))]
             case "gradients":
                 main = [Part.of(curves.gradient_panel(lane))]
             case "surface":
-                main = [Part.of(surface_panel(self.lanes, options.across, options.up))]
+                axes = options.across, options.up
+                main = [Part.of(surface_panel(self.lanes, *axes, permissions.weights))]
             case "results" if dataset.image_side:
                 images = _of_data(results.images_panel, dataset, hidden)
                 main = [images, _of_data(results.mistakes_panel, dataset)]

@@ -30,7 +30,7 @@ CONTROLS = {
     "points": "Points, by hand",
 }
 MAX_RIVALS = 7
-View = Literal["overview", "network", "hidden", "gradients", "surface", "results"]
+View = Literal["overview", "hand", "draw", "network", "hidden", "gradients", "surface", "results"]
 
 
 def playable(given: Any) -> Experiment:

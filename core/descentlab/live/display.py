@@ -46,6 +46,7 @@ class Hold:
     epoch: float  # on screen when it was grabbed; infinite at the end of a run
     streams: dict[Lineup, Stream] = field(default_factory=dict)  # of the stops passed so far
     released: bool = False
+    goes_on: bool = True  # once it is released
     too_far: bool = False  # the latest value plays from the start
     id: str = field(default_factory=lambda: token_hex(4))
 
@@ -113,6 +114,8 @@ class Display:
         """Have the player show these runs. Raises InputError if one cannot be trained."""
         hold, pause, self.pause_next = self.hold, self.pause_next, False
         self.hold = None if hold is None or hold.released else hold
+        if hold and pause:  # weights are being set by hand, which shows at their own update
+            hold.epoch, hold.goes_on = 0, False
         if lineup is None:
             self.state.jobs.cancel(*_JOBS)
             self.lineup, self.stream, self.hold = None, None, None
@@ -189,7 +192,8 @@ class Display:
                 yield progress
         except StopIteration as done:
             frames: list[Frame] = done.value
-            goes_on = hold.released and not self.lineup.paused and frames[-1].tick != timeline.end
+            stands = self.lineup.paused or frames[-1].tick == timeline.end
+            goes_on = hold.released and hold.goes_on and not stands
             self._start(
                 stream, frames, tick=frames[-1].tick, playing=goes_on, hold=hold.id, **start
             )

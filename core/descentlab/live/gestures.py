@@ -1,8 +1,11 @@
 """What each click inside a chart does to an experiment."""
 
+import numpy as np
+
 from descentlab.errors import InputError
 from descentlab.experiment import editing
 from descentlab.experiment.experiment import MAX_LAYERS, MAX_UNITS, Experiment
+from descentlab.figures.by_hand import is_a_line, through
 from descentlab.figures.scene import Permissions
 from descentlab.live.messages import Gesture
 from descentlab.live.state import LabState
@@ -22,9 +25,16 @@ def apply(
         case "remove-point" if allowed.points and len(gesture.point) == 2:
             dataset = state.dataset(experiment)
             return editing.remove_point(experiment, dataset, gesture.point, gesture.reach)
-        case "set-weight" if allowed.weights:
+        case "set-weight" if allowed.weights and gesture.edits:
             rows = state.dataset(experiment).train_rows
-            return editing.continue_from(experiment, rows, step, gesture.edit)
+            return editing.continue_from(experiment, rows, step, gesture.edits[0])
+        case "set-line" if allowed.weights and len(gesture.point) == 4:
+            if not is_a_line(experiment, dataset := state.dataset(experiment)):
+                return experiment
+            weight, bias = through(dataset, np.reshape(gesture.point, (2, 2)))
+            return editing.start_from(experiment, [(0, 0, 0, weight), (0, 0, 1, bias)])
+        case "set-start" if allowed.weights:
+            return editing.start_from(experiment, gesture.edits)
         case "continue" if allowed.settings:
             return editing.continue_from(experiment, state.dataset(experiment).train_rows, step)
         case "add-unit" | "remove-unit" if allowed.layers:

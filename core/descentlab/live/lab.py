@@ -15,6 +15,7 @@ from descentlab.live.messages import (
     MESSAGE,
     AnyMessage,
     Control,
+    Edit,
     Frames,
     Gesture,
     Hello,
@@ -119,7 +120,7 @@ class Lab:
         """A held slider's run is finished before its next value, or a quick drag shows nothing."""
         hold = self.screen.display.hold
         return bool(hold and "opening" in self.state.jobs) and all(
-            isinstance(m, Frames) or (isinstance(m, Control) and hold and m.key == hold.key)
+            isinstance(m, Frames) or (isinstance(m, Edit) and hold and m.key == hold.key)
             for m in tuple(self._inbox)
         )
 
@@ -129,10 +130,10 @@ class Lab:
             return True
         self._applied = message.number or self._applied
         later = self._inbox[0] if self._inbox else None
-        if isinstance(message, Control) and message.held:
+        if isinstance(message, Edit) and message.held:
             self.screen.display.follow(message.playhead)
             self.screen.display.grab(message.key)
-            return isinstance(later, Control) and later.key == message.key
+            return isinstance(later, Edit) and later.key == message.key
         return False
 
     def _apply(self, message: AnyMessage) -> None:
@@ -161,7 +162,7 @@ class Lab:
                 if self.screen is not screen:
                     self._turn_from(screen)
                     self.screen.come_back()
-                if not (isinstance(message, Control) and message.held):
+                if not message.held:
                     display.release()
                     self._write_address(new_entry=True)
 
@@ -203,7 +204,7 @@ class Lab:
         left.leave()
 
     def _act(self, message: Control | Gesture) -> None:
-        key, typed = (message.key, message.value) if isinstance(message, Control) else ("stage", "")
+        key, typed = message.key, message.value if isinstance(message, Control) else ""
         try:
             if isinstance(message, Gesture):
                 self.screen.gesture(message)

@@ -55,13 +55,16 @@ class Stored(Message):
     stored: dict[str, str]
 
 
-class Control(Message):
+class Edit(Message):
+    key: str
+    held: bool = False  # what is being dragged is still under the finger
+
+
+class Control(Edit):
     """The visitor has used one of the controls that the Lab described."""
 
     kind: Literal["control"]
-    key: str
     value: str = ""
-    held: bool = False  # a slider is still under the finger
 
 
 class View(Message):
@@ -73,15 +76,16 @@ class View(Message):
         return options.model_copy(update=self.options.model_dump(exclude_unset=True))
 
 
-class Gesture(Message):
-    """A click inside a chart that changes the experiment."""
+class Gesture(Edit):
+    """A click or a drag inside a chart that changes the experiment."""
 
     kind: Literal["gesture"]
+    key: str = "stage"
     action: str
-    point: list[float] = Field([], max_length=3)
+    point: list[float] = Field([], max_length=4)
     reach: tuple[PositiveFloat, PositiveFloat] = (1, 1)
     layer: int = Field(0, ge=0)
-    edit: WeightEdit | None = None
+    edits: list[WeightEdit] = Field([], max_length=2)
 
 
 class Frames(Message):

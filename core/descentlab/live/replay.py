@@ -6,7 +6,7 @@ from pathlib import Path
 
 from jinja2 import Environment, Template
 
-from descentlab.figures.scene import ViewOptions
+from descentlab.figures.scene import Permissions, ViewOptions
 from descentlab.live.messages import Frames
 from descentlab.live.stream import Frame, Stream
 from descentlab.player import assets
@@ -19,7 +19,7 @@ _SCRIPT = "data:text/javascript;charset=utf-8;base64,"
 
 def replay_html(run: TrainingRun) -> Work[str]:
     """The whole run with every view, whatever point `run` itself has reached."""
-    stream = Stream([TrainingRun(run.experiment, run.dataset)])
+    stream = Stream([TrainingRun(run.experiment, run.dataset)], (), Permissions(drawing=False))
     count = max(8, min(stream.rate * stream.seconds, _FRAME_BYTES / (4 * stream.width)))
     stride = max(1, round(stream.timeline.ticks / count))
     batches, known = list[bytes](), set[str]()

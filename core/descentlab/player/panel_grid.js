@@ -4,6 +4,8 @@ import { CurvesPanel } from "./panels/curves.js";
 import { element, setAttribute, setChildren } from "./dom.js";
 import { FieldPanel, FitPanel } from "./panels/field.js";
 import { ImagesPanel, MistakesPanel } from "./panels/gallery.js";
+import { DrawingPanel } from "./panels/drawing.js";
+import { LinePanel } from "./panels/line.js";
 import { NetworkPanel } from "./panels/network.js";
 import { PathPanel } from "./panels/path.js";
 import { PublishedPanel } from "./panels/published.js";
@@ -14,7 +16,9 @@ const KINDS = {
   confusion: ConfusionPanel,
   curves: CurvesPanel,
   field: FieldPanel,
+  drawing: DrawingPanel,
   fit: FitPanel,
+  line: LinePanel,
   hidden: HiddenPanel,
   images: ImagesPanel,
   mistakes: MistakesPanel,
@@ -63,6 +67,11 @@ export class PanelGrid {
 
   reconfigure() {
     for (const panel of this.panels.values()) panel.configure(panel.spec);
+  }
+
+  /** Draws all panels but one again, for something that the pointer does in that one. */
+  redrawAround(source) {
+    for (const panel of this.panels.values()) if (panel !== source) panel.redraw();
   }
 
   ghost() {

@@ -16,6 +16,7 @@ export class Player {
   parts = new Map();
   ghost = null; // the previous run's loss
   focus = null; // the unit under the pointer, which the field shows large
+  example = null; // the place in the plot under the pointer, which the network follows
   #hold = null; // names the drag of a slider that the run on screen comes from
   #awaitsFrames = false;
   #told = "";

@@ -27,6 +27,7 @@ from descentlab.live import nodes
 from descentlab.live.display import Lineup
 from descentlab.live.nodes import Node
 from descentlab.live.screens import classroom, lesson_words
+from descentlab.live.screens.line_sliders import line_sliders
 from descentlab.live.screens.screen import Screen
 from descentlab.live.screens.settings import Remembered, SettingControls
 from descentlab.live.state import LabState
@@ -117,7 +118,7 @@ class LessonScreen(Screen):
         if self._judged and self._judged[0] != lineup:
             self._judged = None
             self.state.jobs.cancel("verdict")
-        due = self.display.ended or self.progress.by_hand
+        due = self.display.ended or (self.progress.by_hand and not self.display.hold)
         if due and not self._verdict and "verdict" not in self.state.jobs:
             self._judged = lineup, None
             self.state.jobs.start("verdict", self._judge(lineup, self.progress))
@@ -146,7 +147,13 @@ class LessonScreen(Screen):
                 lesson_words.goals(lesson, self._verdict),
             ),
             nodes.group(
-                "lesson-run", nodes.group("lesson-controls", controls.each(names)), nodes.stage()
+                "lesson-run",
+                nodes.group(
+                    "lesson-controls",
+                    line_sliders(self.display, progress.experiment, self.edit),
+                    controls.each(names),
+                ),
+                nodes.stage(),
             ),
             nodes.group(
                 "lesson-after", lesson_words.explanation(progress, solved), self._ways_out()

@@ -17,6 +17,7 @@ from descentlab.live.display import LINK_KEYS, Lineup
 from descentlab.live.nodes import Node
 from descentlab.live.screens import classroom
 from descentlab.live.screens.compare import pin_button
+from descentlab.live.screens.line_sliders import line_sliders
 from descentlab.live.screens.screen import Screen
 from descentlab.live.screens.settings import Remembered, SettingControls, in_section
 from descentlab.live.state import LabState
@@ -74,7 +75,11 @@ class PlaygroundScreen(Screen):
             "settings",
             self._edits(),
             nodes.group("data", controls.each(in_section("data"))),
-            nodes.group("training", controls.each(in_section("training"))),
+            nodes.group(
+                "training",
+                line_sliders(self.display, experiment, self.edit),
+                controls.each(in_section("training")),
+            ),
             nodes.group("model-settings", controls.each(in_section("model"))),
             nodes.group("drawers", controls.drawers(), self._presets()),
             label="Settings",

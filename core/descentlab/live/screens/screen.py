@@ -75,7 +75,8 @@ class Screen:
                 self.edit(editing.adjust(experiment, **remedy) if remedy else experiment)
             return
         self.edit(gestures.apply(gesture, experiment, self.state, lineup.permissions))
-        self.display.pause_next = gesture.action in gestures.PAUSING
+        by_hand = self.display.options.view == "hand"
+        self.display.pause_next = by_hand or gesture.action in gestures.PAUSING
 
     def go_to(self, key: str, label: str, page: str, **fields: object) -> Node:
         """A button that turns to another page."""

@@ -36,6 +36,25 @@ class ModelPlot extends Plot {
     return this.layers;
   }
 
+  /** The network shows the example under the pointer. */
+  overlay(context) {
+    super.overlay(context);
+    const { pointer, player } = this;
+    const { atX, atY } = this.scales();
+    const inside = pointer && !this.named && this.contains(pointer);
+    const place = inside
+      ? [atX(pointer.x), atY(pointer.y)].slice(0, this.spec.extent.length)
+      : null;
+    if (String(place) === String(player.example)) return;
+    player.example = place;
+    player.grid.redrawAround(this);
+  }
+
+  destroy() {
+    this.player.example = null;
+    super.destroy();
+  }
+
   summary(row) {
     const { classes } = this.spec;
     const score = row[this.lane.columns.train_score];
@@ -133,6 +152,13 @@ export class FieldPanel extends ModelPlot {
 }
 
 export class FitPanel extends ModelPlot {
+  hover(context) {
+    if (!this.contains(this.pointer)) return null;
+    context.fillStyle = this.palette.muted;
+    context.fillRect(this.pointer.x, this.box.top, 1, this.box.height);
+    return null;
+  }
+
   paint(context, row) {
     const { spec, palette } = this;
     const count = 240;

@@ -1,6 +1,8 @@
 // The network: a small picture in each unit, and its weights as lines or matrices.
 import { Bitmap } from "../colors.js";
 import { Diagram } from "./diagram.js";
+import { setAttribute } from "../dom.js";
+import { showExample } from "./example.js";
 import { number } from "../format.js";
 import { NetworkEditor } from "./network_editor.js";
 import { Panel } from "./panel.js";
@@ -86,6 +88,8 @@ export class NetworkPanel extends Panel {
         }
       });
     });
+    const example = spec.extent && this.player.example;
+    setAttribute(this.node, "data-example", example && showExample(context, this, row, example));
     if (!this.pointer) this.#setFocus(null);
   }
 
@@ -140,7 +144,8 @@ export class NetworkPanel extends Panel {
   }
 
   hover(context, row) {
-    const found = this.editor.isOpen ? null : this.diagram.at(this.pointer);
+    const found =
+      this.editor.dragged ?? (this.editor.isOpen ? null : this.diagram.at(this.pointer));
     const { palette } = this;
     const isUnit = found?.column !== undefined;
     const name = isUnit && this.unitName(found.column, found.unit);
@@ -150,7 +155,7 @@ export class NetworkPanel extends Panel {
         ? { layer: found.column, unit: found.unit, name }
         : null,
     );
-    this.body.style.cursor = found && !isUnit && this.spec.canEdit ? "pointer" : "";
+    this.body.style.cursor = found && !isUnit && this.spec.canEdit ? "ew-resize" : "";
     if (!found) return null;
     Object.assign(context, { strokeStyle: palette.text, lineWidth: 2, fillStyle: palette.paper });
     if (isUnit) {
@@ -180,7 +185,7 @@ export class NetworkPanel extends Panel {
   #setFocus(focus) {
     if (focus?.name === this.player.focus?.name) return;
     this.player.focus = focus;
-    for (const panel of this.player.grid.panels.values()) if (panel !== this) panel.redraw();
+    this.player.grid.redrawAround(this);
   }
 
   summary(row) {

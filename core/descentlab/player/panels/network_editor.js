@@ -1,5 +1,8 @@
 // The controls on the network: more or fewer layers and units, and a form to set one weight.
 import { button, element, select, setAttribute, setChoices } from "../dom.js";
+import { dragging } from "./dragging.js";
+
+const PIXELS_A_UNIT = 40;
 
 export class NetworkEditor {
   constructor(panel) {
@@ -33,11 +36,29 @@ export class NetworkEditor {
     );
     this.opener = button("Edit a weight", () => this.#open({ layer: 0, unit: 0, source: 0 }));
     panel.body.append(this.counts, this.form);
-    panel.canvas.onclick = (event) => {
-      const found = panel.diagram.at(panel.placeOf(event));
-      if (panel.spec.canEdit && found?.layer !== undefined) this.#open(found);
-      else this.form.hidden = true;
-    };
+    panel.canvas.onclick = () => (this.form.hidden = true);
+    dragging(panel, {
+      grab: (place) => this.#grab(place),
+      move: (...drag) => this.#drag(...drag),
+      click: ({ found }) => this.#open(found),
+      scrolls: true, // lines fill the panel, so a finger changes a weight by moving sideways
+    });
+  }
+
+  #grab(from) {
+    const { panel } = this;
+    const found = panel.spec.canEdit && panel.diagram.at(from);
+    return found && found.layer !== undefined && { found, from };
+  }
+
+  /** To the right or upwards makes the weight larger. */
+  #drag(grabbed, { x, y }, held) {
+    const { found, from } = grabbed;
+    grabbed.start ??= this.panel.weight(this.panel.row, found);
+    this.dragged = held ? found : null;
+    const value = Number((grabbed.start + (x - from.x + from.y - y) / PIXELS_A_UNIT).toFixed(2));
+    const edits = [[found.layer, found.unit, found.source, value]];
+    this.panel.player.actHere({ action: "set-weight", edits, held });
   }
 
   get isOpen() {
@@ -137,7 +158,7 @@ export class NetworkEditor {
     const { layer, unit, source } = this.#chosen;
     this.panel.player.actHere({
       action: "set-weight",
-      edit: [layer, unit, source, this.value.valueAsNumber],
+      edits: [[layer, unit, source, this.value.valueAsNumber]],
     });
     this.#close();
   }
