@@ -73,13 +73,13 @@ class PlaygroundScreen(Screen):
         )
         settings = nodes.group(
             "settings",
-            self._edits(),
             nodes.group("data", controls.each(in_section("data"))),
             nodes.group(
                 "training",
                 line_sliders(self.display, experiment, self.edit),
                 controls.each(in_section("training")),
             ),
+            self._edits(),  # below the sliders, which must not move as it appears
             nodes.group("model-settings", controls.each(in_section("model"))),
             nodes.group("drawers", controls.drawers(), self._presets()),
             label="Settings",
