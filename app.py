@@ -43,21 +43,32 @@ class PageName(StringConvertor):
     regex = "[a-z-]*"
 
 
+def render(name: str, host: str, *styles: str) -> str:
+    """A template in static/, with the player's styles and the modules that `host` imports."""
+    return Template((PAGES / "static" / name).read_text("utf-8")).render(
+        folder=f"player/{assets.version()}",
+        modules=assets.imported_by(f"hosts/{host}"),
+        style="\n".join([assets.style(), *styles]),
+    )
+
+
+@cache
+def embed_html() -> str:
+    return render("embed.html", "embed.js")
+
+
 @cache
 def index_html() -> str:
     """Streamlit's page, with static/head.html ahead of its own scripts."""
     styles = [path.read_text("utf-8") for path in sorted((PAGES / "static").glob("*.css"))]
-    head = Template((PAGES / "static" / "head.html").read_text("utf-8")).render(
-        folder=f"player/{assets.version()}",
-        modules=assets.imported_by("hosts/streamlit.js"),
-        style="\n".join([assets.style(), *styles]),
-    )
+    head = render("head.html", "streamlit.js", *styles)
     index = Path(file_util.get_static_dir(), "index.html").read_text("utf-8")
     return index.replace("<title>Streamlit</title>", head)
 
 
 async def index(request: Request) -> Response:
-    return HTMLResponse(index_html(), headers={"Cache-Control": "no-cache"})
+    html = embed_html() if request.path_params["page"] == "embed" else index_html()
+    return HTMLResponse(html, headers={"Cache-Control": "no-cache"})
 
 
 async def player_file(request: Request) -> Response:

@@ -174,6 +174,7 @@ class Lab:
             self._write_address(new_entry=False)
             return
         self.opened, self._applied = True, hello.confirmed
+        self.state.addresses = hello.addresses
         self._restore(hello.stored)
         self._open(hello.page, hello.query, first=True)
 

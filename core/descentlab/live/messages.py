@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, TypeAdapter
 
 from descentlab.experiment.changes import WeightEdit
 from descentlab.figures.scene import ViewOptions
+from descentlab.sharing.addresses import Addresses
 
 Speed = Annotated[float, Field(gt=0, le=1e6)] | Literal["auto", "max"]
 Tick = Annotated[int, Field(ge=0, le=10**12)]
@@ -45,6 +46,7 @@ class Hello(Message):
     page: str = ""
     query: dict[str, str] = {}
     stored: dict[str, str] = {}
+    addresses: Addresses = Addresses()  # where the host serves its pages
     confirmed: int = Field(0, ge=0)  # the number of the last message that these copies include
 
 

@@ -11,6 +11,7 @@ from descentlab.experiment.experiment import Experiment
 from descentlab.lessons.drafts import Draft
 from descentlab.live.jobs import Jobs
 from descentlab.live.outbox import Outbox
+from descentlab.sharing.addresses import Addresses
 from descentlab.training.run import TrainingRun
 from descentlab.training.trainer import check_batch_fits
 
@@ -29,7 +30,8 @@ class LabState:
     draft: Draft = field(default_factory=Draft)
     presenting: bool = False
     dialog: str = ""  # the key of the dialog that is open
-    join_here: bool = False  # the join code leads to the page on screen, and not the first page
+    addresses: Addresses = field(default_factory=Addresses)  # as the host has told them
+    embed_controls: frozenset[str] = frozenset({"learning_rate"})  # chosen under Share
     table: "Table | None" = None  # it lives in this memory and nowhere else
     # What pages have worked out, by name: (what it was made for, the thing). It goes with the Lab.
     kept: dict[str, tuple[object, Any]] = field(default_factory=dict)

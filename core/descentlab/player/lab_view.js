@@ -17,20 +17,23 @@ export class LabView {
    * `host` is the page around the view:
    *   address          { page, query } to open with
    *   plotly()         a promise of the library
+   *   addresses        optional: { base, pages }, for Share, as sharing/addresses.py reads them
+   *   keyboard         optional: the element whose keys play and step, if not the whole page
    *   storage          optional: { items, write(items) }
    *   follow(state)    optional: called with each new state, to write `state.history`
    */
   constructor(host) {
     this.host = host;
     this.#address = host.address;
-    this.player = new Player(this.root, host.plotly, this.connection);
+    this.player = new Player(this.root, host.plotly, this.connection, host.keyboard);
     this.tree = new Tree(this);
   }
 
   /** The host calls this with each new connection. `send` takes a message. */
   connected(send) {
     this.player.forgetRequests();
-    this.connection.open(send, { ...this.#address, stored: this.host.storage?.items });
+    const { storage, addresses } = this.host;
+    this.connection.open(send, { ...this.#address, stored: storage?.items, addresses });
   }
 
   disconnected(refused) {

@@ -21,6 +21,7 @@ export class Player {
   #awaitsFrames = false;
   #told = "";
   #scheduled = 0;
+  #resting = false;
   #lastTime = 0;
   #drawn = 0;
   #frameSeconds = 0;
@@ -30,7 +31,7 @@ export class Player {
    * `root` is the element around the player, and `plotly` returns a promise of the library.
    * Without a `connection`, all frames come up front.
    */
-  constructor(root, plotly, connection) {
+  constructor(root, plotly, connection, keyboard = document) {
     Object.assign(this, { root, plotly, connection });
     this.transport = new Transport(
       (change) => this.command(change),
@@ -52,7 +53,7 @@ export class Player {
       this.grid.node,
       this.finding.node,
     );
-    document.addEventListener("keydown", (event) => this.playback && this.transport.key(event));
+    keyboard.addEventListener("keydown", (event) => this.playback && this.transport.key(event));
     // The style sheet gives colour and size a transition, so that a change of theme is heard.
     root.addEventListener("transitionend", ({ target }) => target === root && this.retheme());
   }
@@ -172,8 +173,14 @@ export class Player {
     this.act(gesture);
   }
 
+  /** A player at rest keeps its place, and neither draws nor asks for frames. */
+  rest(resting) {
+    [this.#resting, this.#lastTime] = [resting, 0];
+    this.wake();
+  }
+
   wake() {
-    if (this.#scheduled || !this.playback) return;
+    if (this.#scheduled || this.#resting || !this.playback) return;
     this.#scheduled = requestAnimationFrame((time) => {
       this.#scheduled = 0;
       if (!this.playback) return;

@@ -2,6 +2,7 @@
 
 from descentlab.live.screens.compare import CompareScreen
 from descentlab.live.screens.drafting import DraftScreen
+from descentlab.live.screens.embed import EmbedScreen
 from descentlab.live.screens.lessons import LessonScreen
 from descentlab.live.screens.playground import PlaygroundScreen
 from descentlab.live.screens.screen import Screen
@@ -20,4 +21,5 @@ def all_screens(state: LabState) -> dict[str, Screen]:
         "your-data": Screen(state),
         "take-it-home": Screen(state),
         "make-a-lesson": DraftScreen(state),
+        "embed": EmbedScreen(state),
     }

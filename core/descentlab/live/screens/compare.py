@@ -22,7 +22,7 @@ from descentlab.experiment.settings import as_text
 from descentlab.live import nodes
 from descentlab.live.display import LINK_KEYS, Lineup
 from descentlab.live.nodes import Node
-from descentlab.live.screens import classroom
+from descentlab.live.screens import share
 from descentlab.live.screens.screen import Screen
 from descentlab.live.screens.settings import Remembered, SettingControls, in_section
 from descentlab.live.screens.sweeping import Sweeping
@@ -113,7 +113,7 @@ class CompareScreen(Screen):
             lists[comparison.mode](),
             self._same_rate(),
             None if comparison.mode == "pinned" else self._shared_settings(),
-            nodes.group("actions", classroom.buttons(self.state, self.link())),
+            nodes.group("actions", share.buttons(self.state, self.link())),
             label="Settings",
         )
         return nodes.group("compare", settings, nodes.group("results", self._results()))

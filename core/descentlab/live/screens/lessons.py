@@ -26,7 +26,7 @@ from descentlab.lessons.timing import Timing, time_both
 from descentlab.live import nodes
 from descentlab.live.display import Lineup
 from descentlab.live.nodes import Node
-from descentlab.live.screens import classroom, lesson_words
+from descentlab.live.screens import lesson_words, share
 from descentlab.live.screens.line_sliders import line_sliders
 from descentlab.live.screens.screen import Screen
 from descentlab.live.screens.settings import Remembered, SettingControls
@@ -256,7 +256,7 @@ class LessonScreen(Screen):
                 nodes.file_box("lesson-file", "A lesson file", MAX_LESSON_BYTES, self._open_file),
                 nodes.text_box("lesson-link", "Or a lesson's link", "", self._open_link),
             ),
-            classroom.buttons(self.state, self.link()),
+            share.buttons(self.state, dict([self.progress.source])),
         )
 
     def _open_file(self, encoded: str) -> None:

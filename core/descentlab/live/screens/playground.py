@@ -15,7 +15,7 @@ from descentlab.figures.scene import Permissions
 from descentlab.live import nodes
 from descentlab.live.display import LINK_KEYS, Lineup
 from descentlab.live.nodes import Node
-from descentlab.live.screens import classroom
+from descentlab.live.screens import share
 from descentlab.live.screens.compare import pin_button
 from descentlab.live.screens.line_sliders import line_sliders
 from descentlab.live.screens.screen import Screen
@@ -109,7 +109,7 @@ class PlaygroundScreen(Screen):
                     help="Train again from other random weights, with the next seed.",
                 ),
                 pin_button(self.state, self.state.experiment, "Pin"),
-                classroom.buttons(self.state, self.link()),
+                share.buttons(self.state, self.link(), embeddable=self.display),
             ),
         )
 

@@ -1,6 +1,7 @@
 // Lays out the tree of nodes that the Lab describes, and keeps the elements that it has already.
 import { setChildren } from "../dom.js";
 import { Chart, Progress } from "./chart.js";
+import { CopyBox } from "./copy.js";
 import { Button, FileBox, Menu, TextBox, Tiles, Toggle } from "./inputs.js";
 import { Dialog, Drawer, Group, Image, Markup, Stage, Table, Words } from "./layout.js";
 import { Slider } from "./slider.js";
@@ -8,6 +9,7 @@ import { Slider } from "./slider.js";
 const TYPES = {
   button: Button,
   chart: Chart,
+  copy: CopyBox,
   dialog: Dialog,
   drawer: Drawer,
   file: FileBox,

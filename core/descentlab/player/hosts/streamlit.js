@@ -27,6 +27,7 @@ function url({ page, query = {} }) {
 
 const view = new LabView({
   address: address(),
+  addresses: { base: BASE.href },
   plotly: loadPlotly,
   storage: new BrowserStorage((stored) => view.connection.act({ kind: "stored", stored })),
   follow({ history: entries, presenting }) {
