@@ -45,11 +45,12 @@ class PageName(StringConvertor):
 
 def render(name: str, host: str, *styles: str) -> str:
     """A template in static/, with the player's styles and the modules that `host` imports."""
-    return Template((PAGES / "static" / name).read_text("utf-8")).render(
+    page: str = Template((PAGES / "static" / name).read_text("utf-8")).render(
         folder=f"player/{assets.version()}",
         modules=assets.imported_by(f"hosts/{host}"),
         style="\n".join([assets.style(), *styles]),
     )
+    return page
 
 
 @cache

@@ -5,6 +5,7 @@ import json
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from tests.live.batches import read_batch
 
 from descentlab import InputError, Run
 from descentlab.experiment import editing
@@ -14,7 +15,6 @@ from descentlab.live.stream import Request, Stream
 from descentlab.sharing.files import read_experiment, write_experiment
 from descentlab.sharing.links import from_query, to_query
 from tests import strategies
-from tests.live.batches import read_batch
 
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8),

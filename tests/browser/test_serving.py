@@ -73,8 +73,7 @@ def test_classroom_says_that_it_is_open_and_shows_how_to_join(visit, tmp_path):
         assert listening(server) == {"0.0.0.0"}
         join = server.url.replace("127.0.0.1", (local_addresses() or ["127.0.0.1"])[0])
         page = visit(server.url, offline_ok=True)
-        page.get_by_text("Presets and presenting").click()
-        page.get_by_role("button", name="Show the join link").click()
+        page.get_by_role("button", name="Share").click()
         expect(page.get_by_role("dialog")).to_contain_text(join)
         expect(page.get_by_role("dialog").locator("img")).to_be_visible()
     printed = log.read_text("utf-8")

@@ -170,11 +170,11 @@ class Lab:
         """A Lab that knows its visitor keeps its state. A new one reads the browser's copies."""
         self.disconnect()
         self.state.outbox = Outbox(hello.stored)
+        self.state.addresses = hello.addresses
         if self.opened:
             self._write_address(new_entry=False)
             return
         self.opened, self._applied = True, hello.confirmed
-        self.state.addresses = hello.addresses
         self._restore(hello.stored)
         self._open(hello.page, hello.query, first=True)
 

@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 from xml.etree.ElementTree import Element, tostring
 
 from descentlab.experiment import editing
+from descentlab.figures.scene import ViewOptions
 from descentlab.live import nodes
 from descentlab.live.display import Display
 from descentlab.live.messages import View
@@ -38,7 +39,7 @@ def buttons(
         addresses = state.addresses.for_others()
         contents = [
             _link(state, addresses, query),
-            embeddable and _embed(state, addresses, query, embeddable),
+            _embed(state, addresses, query, embeddable) if embeddable else None,
             nodes.words("share-local", _LOCAL, "note") if addresses.local else None,
         ]
     label = "Stop presenting" if state.presenting else "Present"
@@ -81,7 +82,7 @@ def _embed(
         state.embed_controls = state.embed_controls - {name} | ({name} if on else set())
 
     def show(view: str) -> None:
-        display.view(View(kind="view", options={"view": view}))
+        display.view(View(kind="view", options=ViewOptions(view=view)))
 
     chips = (
         nodes.toggle(
