@@ -64,6 +64,9 @@ def fields(draw):
         "data_seed": st.integers(0, 2**32 - 1),
         "changes": st.lists(_CHANGE, max_size=2).map(lambda c: sorted(c, key=lambda x: x["step"])),
     }
+    if draw(st.booleans()):
+        required["validation_share"] = st.floats(0.01, 0.5)
+        optional["patience"] = st.integers(0, 2)
     if entry.regression:
         optional["loss"] = st.sampled_from(["squared", "absolute", "huber"])
     if entry.numbered_inputs:

@@ -4,13 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from descentlab.compare.cross_validation import cross_validate
+    from descentlab.compare.refits import bias_variance
     from descentlab.compare.sweep import Sweep
     from descentlab.errors import InputError
     from descentlab.experiment.experiment import Experiment
     from descentlab.experiment.presets import preset
     from descentlab.library import Run
 
-__all__ = ["Experiment", "InputError", "Run", "Sweep", "preset"]
+__all__ = ["Experiment", "InputError", "Run", "Sweep", "bias_variance", "cross_validate", "preset"]
 
 # Imported on first use, so that `descentlab --help` does not wait for NumPy.
 _HOMES = {
@@ -18,6 +20,8 @@ _HOMES = {
     "InputError": "errors",
     "Run": "library",
     "Sweep": "compare.sweep",
+    "bias_variance": "compare.refits",
+    "cross_validate": "compare.cross_validation",
     "preset": "experiment.presets",
 }
 

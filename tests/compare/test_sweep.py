@@ -94,7 +94,7 @@ def test_results_name_each_run_and_a_cell_stands_for_its_median():
     alone = Run(Experiment(samples=40, epochs=4, hidden=(4, 3), optimizer="adam", seed=12))
     alone.finish()
     assert results["test_accuracy"].iloc[-1] == alone.metrics["test_accuracy"]
-    _, middle = sweep.median((1, 0), "test_loss")
+    _, middle = sweep.middle((1, 0), "test_loss")
     assert middle.test_loss == results["test_loss"][3:].median()
 
 

@@ -23,6 +23,7 @@ from descentlab.model.schedules import SCHEDULES
 from descentlab.sharing.scripts import STYLES, notebook, script, sections, write_script
 
 SMALL = {"samples": 60, "batch_size": 16, "epochs": 4}  # 45 rows: a short last batch
+STOPS = {**SMALL, "validation_share": 0.3, "patience": 2, "learning_rate": 1, "epochs": 40}
 PENALISED = {"l1": 0.02, "l2": 0.01}
 CHANGES = [
     {"step": 0, "settings": {"learning_rate": 0.05}, "weights": [[0, 1, 0, 1.5]]},
@@ -50,6 +51,13 @@ CASES = {
     "points": {**SMALL, "added": [[0.5, 1, 1], [2, 0, 0]], "removed": (3, 17, 18)},
     "float32": {**SMALL, "precision": "float32", "dropout": 0.2, "optimizer": "adam"},
     "float32 regression": {"dataset": "diabetes", "precision": "float32", "epochs": 3},
+    "validation": {"dataset": "diabetes", "validation_share": 0.2, "epochs": 3},
+    "early stopping": {**STOPS, "dropout": 0.1},
+    "early stopping, changed": {
+        **STOPS,
+        "dataset": "xor",
+        "changes": [{"step": 25, "settings": {"learning_rate": 2}}],
+    },
     "changes": {**SMALL, "changes": CHANGES},
     "cut short": {
         **SMALL,
@@ -86,6 +94,8 @@ def assert_ends_as_the_app(lines, run):
     assert float(lines[-1].split()[-1]) == pytest.approx(run.metrics["train_loss"], abs=tolerance)
     if (test_loss := run.metrics["test_loss"]) is not None:
         assert float(lines[-2].split()[-1]) == pytest.approx(test_loss, rel=1e-4)
+    if run.experiment.patience:
+        assert run.step < run.plan.steps and f"keeping epoch {run.best_epoch}" in lines
 
 
 @pytest.mark.parametrize("case", CASES)

@@ -11,6 +11,7 @@ from tqdm import tqdm
 
 from descentlab.analysis.gaps import gap_notes
 from descentlab.analysis.report import report
+from descentlab.analysis.scores import hides_test, revealed_sentence, stopping_sentence
 from descentlab.cli.experiment_flags import add_experiment_flags, experiment_from
 from descentlab.cli.output import add_output_flag, writing
 from descentlab.experiment.datasets import make_dataset
@@ -65,6 +66,8 @@ def _summary(training: TrainingRun, result: dict[str, Any]) -> str:
         lines.append(f"target: {experiment.target}; features: {', '.join(experiment.features)}")
 
     columns = [name for name, value in history[0].items() if value is not None and name != "step"]
+    if hidden := hides_test(training.dataset):
+        columns = [name for name in columns if not name.startswith("test_")]
     known = matching_preset(experiment)
     published = known.published if known else {}
     marked = {epoch for values in published.values() for epoch in values}
@@ -86,7 +89,8 @@ def _summary(training: TrainingRun, result: dict[str, Any]) -> str:
         lines += ["", *_table(["", *fits], body)]
         if not result["closed_form_unique"]:
             lines.append("The closed form is not unique: some features are collinear.")
-    return "\n".join([*lines, "", result["message"] or "Finished."])
+    ending = [stopping_sentence(training), revealed_sentence(training) if hidden else ""]
+    return "\n".join([*lines, "", *filter(None, ending), result["message"] or "Finished."])
 
 
 def _table(header: list[str], body: list[list[Any]]) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from descentlab.compare import race
+from descentlab.compare.refits import can_refit, check_refit
 from descentlab.compare.sweep import MEASURES, Sweep, counted_seeds, read_axes
 from descentlab.compare.variation import sets_rates, shares_rate, usual_values, variable, variant
 from descentlab.data.dataset import Dataset
@@ -15,7 +16,7 @@ from descentlab.experiment.settings import shown
 if TYPE_CHECKING:
     from descentlab.data.tables.table import Table
 
-MODES = {"race": "Race", "pinned": "Pinned", "sweep": "Sweep"}
+MODES = {"race": "Race", "pinned": "Pinned", "sweep": "Sweep", "refits": "Refits"}
 VALUES_HELP = (
     "Separate the values with commas. 1 to 5 is every whole number, 0.001 to 10 in 9 is nine "
     "values on a log scale, and 8-8 is two hidden layers."
@@ -32,7 +33,7 @@ _RATES = Varied("learning_rate", "0.001 to 10 in 17")
 
 @dataclass(frozen=True)
 class Comparison:
-    """It keeps the choices of all three modes, and checks those of the mode that it is in."""
+    """It keeps the choices of all the modes, and checks those of the mode that it is in."""
 
     base: Experiment = field(default_factory=Experiment)
     mode: str = "race"
@@ -45,6 +46,8 @@ class Comparison:
     # Whether optimisers share the learning rate. With None they do once it has left its default.
     same_rate: bool | None = None
     example: Experiment | None = None  # a ready-made sweep's own, which stands in for `base`
+    folds: int = 0  # of a sweep's cross-validation, in place of its seeds
+    refitted: Experiment | None = None  # stands in for `base` in the mode "refits"
 
     def __post_init__(self) -> None:
         for name, value, choices in (
@@ -62,11 +65,15 @@ class Comparison:
                 raise InputError(
                     f"a sweep's two settings must differ (got {shown(self.swept[0][0])})"
                 )
-            read_axes(self.experiment, dict(self.swept), self.seeds, self.new_data)
+            read_axes(self.experiment, dict(self.swept), self.seeds, self.new_data, self.folds)
+        elif self.mode == "refits":
+            check_refit(self.experiment)
 
     @property
     def experiment(self) -> Experiment:
         """What the runs on show are variants of."""
+        if self.mode == "refits":
+            return self.refitted or (self.base if can_refit(self.base) else REFIT_EXAMPLE)
         return self.example if self.example and self.mode == "sweep" else self.base
 
     @property
@@ -87,7 +94,7 @@ class Comparison:
     @property
     def repeats(self) -> bool:
         """Whether `seeds` has any effect on the sweep."""
-        return bool(counted_seeds(dict(self.swept), self.new_data))
+        return not self.folds and bool(counted_seeds(dict(self.swept), self.new_data))
 
     @property
     def subject(self) -> str:
@@ -109,7 +116,8 @@ class Comparison:
     @property
     def sweep_key(self) -> tuple[object, ...]:
         """Equal for comparisons whose sweeps train the same runs."""
-        return (self.example or self.base, self.swept, self.seeds, self.new_data, self.same_rate)
+        repeats = self.folds or (self.seeds, self.new_data)
+        return (self.example or self.base, self.swept, repeats, self.same_rate)
 
     def sweep(self, table: "Table | None" = None, dataset: Dataset | None = None) -> Sweep:
         """A new sweep. `dataset` is that of `experiment`, for a caller that has made it."""
@@ -118,6 +126,7 @@ class Comparison:
             self.example or self.base,
             seeds=self.seeds,
             new_data=self.new_data,
+            folds=self.folds,
             same_rate=self.same_rate,
             table=table,
             dataset=dataset,
@@ -126,7 +135,7 @@ class Comparison:
 
     def moved(self, base: Experiment, mode: str) -> "Comparison":
         """With another base or mode. Lists that no longer fit give way to learning rates."""
-        now = self if base == self.base else self._without_example()
+        now = self if base == self.base else replace(self._without_example(), refitted=None)
         with suppress(InputError):
             return replace(now, base=base, mode=mode)
         if mode == "race":
@@ -135,6 +144,8 @@ class Comparison:
 
     def with_shared(self, edited: Experiment) -> "Comparison":
         """After `experiment` was edited here. A rate that is set here is for every optimiser."""
+        if self.mode == "refits":
+            return replace(self, refitted=edited)
         now = self
         if sets_rates(self.varied) and edited.dataset == self.experiment.dataset:
             rates = {variant(each, {}).learning_rate for each in (edited, self.experiment)}
@@ -169,6 +180,12 @@ class Comparison:
         sweep = READY_SWEEPS[name]
         return replace(self, new_data=sweep.example is not None, **sweep._asdict())
 
+    def textbook(self, name: str) -> "Comparison":
+        """One of TEXTBOOK_PLOTS, from any mode."""
+        if name not in TEXTBOOK_SWEEPS:
+            return replace(self, mode="refits", refitted=REFIT_EXAMPLE)
+        return replace(self, mode="sweep", new_data=True, **TEXTBOOK_SWEEPS[name]._asdict())
+
     def _without_example(self) -> "Comparison":
         """Back on the visitor's own experiment, without the choices that came with the example."""
         return self.ready_made("Learning rates") if self.example else self
@@ -191,12 +208,16 @@ class ReadySweep(NamedTuple):
     seeds: int = 3
     measure: str = "test_loss"
     example: Experiment | None = None  # one that brings its own data draws it anew for each seed
+    folds: int = 0
 
 
 READY_SWEEPS = {
     "Learning rates": ReadySweep((_RATES,)),
     "Rate × batch size": ReadySweep(
         (Varied("learning_rate", "0.001 to 10 in 9"), Varied("batch_size", "4, 16, 64, full"))
+    ),
+    "Cross-validate L2": ReadySweep(
+        (Varied("l2", "0, 0.0001, 0.001, 0.01, 0.1, 1"),), measure="validation_loss", folds=5
     ),
     "Weight error by rows": ReadySweep(
         (Varied("samples", "10 to 10000 in 10"),),
@@ -208,3 +229,30 @@ READY_SWEEPS = {
         ),
     ),
 }
+
+# Few rows and much noise, so that a model can overfit, and full batches, so that it gets there.
+_SMALL: dict[str, Any] = {"batch_size": "full", "test_share": 0.2, "validation_share": 0.5}
+_POLYNOMIAL = Experiment(
+    dataset="curve", samples=50, noise=0.3, model="linear", degree=3, standardize=True,
+    optimizer="nesterov", schedule="constant", learning_rate=0.1, epochs=2000, **_SMALL,
+)  # fmt: skip
+_NETWORK = Experiment(
+    samples=300, noise=0.25, hidden=(4,), optimizer="adam", learning_rate=0.02, epochs=500, **_SMALL
+)
+_LINEAR = Experiment(
+    dataset="linear", samples=100, inputs=20, noise=5, learning_rate=0.1, epochs=300, **_SMALL
+)
+REFIT_EXAMPLE = _POLYNOMIAL.replace(samples=30, degree=8, test_share=0, validation_share=0)
+
+
+def _error_by(setting: str, values: str, example: Experiment, seeds: int = 15) -> ReadySweep:
+    return ReadySweep((Varied(setting, values),), seeds, "validation_loss", example)
+
+
+TEXTBOOK_SWEEPS = {
+    "Error by degree": _error_by("degree", "1 to 12", _POLYNOMIAL),
+    "Error by width": _error_by("hidden", "1, 2, 3, 4, 8, 16, 32", _NETWORK, seeds=9),
+    "Error by L2": _error_by("l2", "0.001 to 10 in 9", _LINEAR),
+    "Error by rows": _error_by("samples", "80 to 4000 in 9", _LINEAR),
+}
+TEXTBOOK_PLOTS = (*TEXTBOOK_SWEEPS, "Bias and variance")

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
+from descentlab.analysis.scores import open_metrics
 from descentlab.compare.value_lists import read_values
 from descentlab.compare.variation import (
     data_differences,
@@ -22,10 +23,13 @@ MAX_RACERS = 8
 _NAMED_FIRST = ("dataset", "model", "hidden", "optimizer", "learning_rate")
 _RESULTS = {
     "train_loss": ("Training loss", "{:.4g}"),
+    "validation_loss": ("Validation loss", "{:.4g}"),
     "test_loss": ("Test loss", "{:.4g}"),
     "train_accuracy": ("Training accuracy", "{:.1%}"),
+    "validation_accuracy": ("Validation accuracy", "{:.1%}"),
     "test_accuracy": ("Test accuracy", "{:.1%}"),
     "train_r2": ("Training R²", "{:.4g}"),
+    "validation_r2": ("Validation R²", "{:.4g}"),
     "test_r2": ("Test R²", "{:.4g}"),
 }
 
@@ -90,7 +94,9 @@ def fairness(experiments: Sequence[Experiment]) -> str:
     return "Same data, starting weights and order of the rows."
 
 
-def table(names: Sequence[str], runs: Sequence[TrainingRun], ended: bool) -> dict[str, list[str]]:
+def table(
+    names: Sequence[str], runs: Sequence[TrainingRun], ended: bool, revealed: bool = False
+) -> dict[str, list[str]]:
     """Columns of text: the settings that differ and, once the race has `ended`, the results."""
     experiments = [run.experiment for run in runs]
     columns = {"Run": list(names)}
@@ -104,10 +110,18 @@ def table(names: Sequence[str], runs: Sequence[TrainingRun], ended: bool) -> dic
     if not ended:
         return columns | {"Result": ["at the end of the race"] * len(runs)}
     metrics = [{} if run.diverged else run.metrics for run in runs]
+    # A run without validation rows shows its test score as it trains.
+    metrics = (
+        metrics if revealed else [m and open_metrics(r) for m, r in zip(metrics, runs, strict=True)]
+    )
     for name, (label, form) in _RESULTS.items():
         values = [measured.get(name) for measured in metrics]
         if any(value is not None for value in values):
             columns[label] = ["–" if value is None else form.format(value) for value in values]
+    if any(e.patience for e in experiments):
+        columns["Epoch kept"] = [
+            "–" if run.diverged else f"{run.plan.epoch_at(run.kept_step):,.0f}" for run in runs
+        ]
     if any(run.diverged for run in runs):
         columns["Diverged"] = [
             f"in epoch {int(r.epoch) + 1:,}" if r.diverged else "–" for r in runs

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from descentlab.analysis.baselines import centre, true_weights
+from descentlab.arrays import Array
+from descentlab.data.dataset import Dataset
 from descentlab.experiment.experiment import SETTINGS, Experiment
 from descentlab.training.stack import TrainingStack
 from descentlab.training.trainer import STACKABLE
@@ -25,21 +27,28 @@ class Outcome(NamedTuple):
 
 def stack_key(experiment: Experiment) -> tuple[object, ...]:
     """Equal for experiments that can share a stack."""
-    return tuple(getattr(experiment, name) for name in SETTINGS if name not in STACKABLE)
+    free = (*STACKABLE, "data_seed")
+    return tuple(getattr(experiment, name) for name in SETTINGS if name not in free)
+
+
+def shape(dataset: Dataset) -> tuple[int, ...]:
+    """Equal for datasets that can share a stack."""
+    return dataset.train_rows, len(dataset.feature_names), dataset.outputs
 
 
 class Stack(TrainingStack):
     def outcomes(self) -> list[Outcome]:
-        dataset, network = self.dataset, self.network
-        errors = np.full(len(self.parameters), np.nan)
         with np.errstate(all="ignore"):
-            measures = self.meter().measure(self.parameters)
-            if not self.first.hidden and (truth := true_weights(dataset)) is not None:
-                learned = centre(dataset.in_own_units(network.layers(self.parameters)[0]))
-                errors = np.abs(learned - truth).max(axis=(1, 2))
-        rows = np.column_stack([measures, errors])
+            rows = np.vstack([self._measure(*trained) for trained in self.by_dataset()])
         rows[~np.isfinite(rows)] = np.nan
         return [
             Outcome(epoch) if epoch else Outcome(0, *row)
             for epoch, row in zip(self.diverged_in.tolist(), rows.tolist(), strict=True)
         ]
+
+    def _measure(self, dataset: Dataset, parameters: Array) -> Array:
+        errors = np.full(len(parameters), np.nan)
+        if not self.first.hidden and (truth := true_weights(dataset)) is not None:
+            learned = centre(dataset.in_own_units(self.network.layers(parameters)[0]))
+            errors = np.abs(learned - truth).max(axis=(1, 2))
+        return np.column_stack([self.meter(dataset).measure(parameters), errors])

@@ -20,6 +20,7 @@ _USUAL = {
     "degree": "1 to 12",
     "epochs": "3, 10, 30, 100",
     "seed": "0 to 5",
+    "patience": "0, 2, 5, 20, 100",
     "standardize": "false, true",
     "samples": "20, 50, 100, 200, 500, 1000",
     "noise": "0, 0.1, 0.2, 0.3, 0.5, 1",
@@ -60,6 +61,8 @@ def variant(
         experiment = editing.start_over(experiment)
     if "hidden" in fields and experiment.model != "network":
         fields = {"model": "network", **fields}
+    if "patience" in fields:  # so that a run with none has the same rows as the others
+        experiment = editing.with_validation(experiment)
     varied = editing.adjust(experiment, **fields)
     if same_rate is None or not sets_rates(fields):
         return varied

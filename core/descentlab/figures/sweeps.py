@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from descentlab.compare.stack import Outcome
-from descentlab.compare.sweep import Cell, Sweep, badness
+from descentlab.compare.sweep import Cell, Sweep
 from descentlab.compare.variation import in_sentence, phrase, value_label
 from descentlab.experiment.experiment import SETTINGS
 from descentlab.figures import theme
 from descentlab.figures.theme import INK, LEARNED, TEST, Figure
 
 Trace = dict[str, Any]
+Mark = tuple[Cell, int, Outcome]  # a cell, one of its seeds or folds, and how that ended
 
 _CROSS = {"symbol": "x", "size": 11, "color": TEST}
 # From good to bad, darkening all the way, yet light enough to carry dark numbers.
@@ -33,24 +34,16 @@ def cell_label(sweep: Sweep, cell: Cell) -> str:
     return ", ".join(phrase(name, value) for name, value in sweep.settings(cell).items())
 
 
-def best_cells(sweep: Sweep, measure: str) -> dict[Cell, Outcome]:
-    """The cells that share the best median so far, if any has a number."""
-    medians = {c: run[1] for c in sweep.cells if (run := sweep.median(c, measure))}
-    ranks = {c: badness(o, measure) for c, o in medians.items() if not isnan(getattr(o, measure))}
-    least = min(ranks.values(), default=0)
-    return {cell: medians[cell] for cell, rank in ranks.items() if rank == least}
-
-
 def summary(sweep: Sweep, measure: str) -> str:
     """The figure in a sentence or two."""
-    sentences, measure = [], sweep.nearest_measure(measure)
-    if best := best_cells(sweep, measure):
+    sentences, measure = [], sweep.deciding_measure(measure)
+    if best := sweep.best_cells(measure):
         (cell, outcome), *ties = best.items()
         # On other rows, a better number need not be a better model.
         word = "Best" if sweep.same_data else "Highest" if measure.endswith("score") else "Lowest"
         word += "" if sweep.finished else " so far"
         tied = f", tied with {len(ties):,} more" if ties else ""
-        result = _result(sweep, outcome, measure)
+        result = "mean " * bool(sweep.folds) + _result(sweep, outcome, measure)
         sentences.append(f"{word}: {cell_label(sweep, cell)}, {result}{tied}.")
     if lost := sum(bool(outcome.diverged_in) for outcome in sweep.outcomes.values()):
         sentences.append(f"{lost:,} of {len(sweep.outcomes):,} runs diverged.")
@@ -73,14 +66,22 @@ def _result(sweep: Sweep, outcome: Outcome, measure: str) -> str:
     return f"{measure_label(sweep, measure)} {_number(sweep, getattr(outcome, measure), measure)}"
 
 
-def _hover(sweep: Sweep, cell: Cell, seed: int, measure: str) -> str:
-    lines = [cell_label(sweep, cell), _result(sweep, sweep.outcomes[cell, seed], measure)]
-    if sweep.seeds > 1:
+def _hover(sweep: Sweep, cell: Cell, seed: int, outcome: Outcome, measure: str) -> str:
+    lines = [cell_label(sweep, cell), _result(sweep, outcome, measure)]
+    if sweep.folds:
+        lines.append(
+            f"fold {seed + 1}" if outcome is sweep.outcomes[cell, seed] else _middle(sweep)
+        )
+    elif sweep.seeds > 1:
         runs = sweep.ranked(cell, measure)
         lost = sum(bool(outcome.diverged_in) for _, outcome in runs)
         lines.append(", ".join(phrase(*pair) for pair in sweep.seeds_at(cell, seed).items()))
         lines[-1] += f"; {lost} of {len(runs)} seeds diverged" if lost else ""
     return "<br>".join(lines)
+
+
+def _middle(sweep: Sweep) -> str:
+    return f"mean of {sweep.folds} folds" if sweep.folds else f"median of {sweep.seeds} seeds"
 
 
 def _ticks(name: str, values: list[Any], places: list[Any]) -> dict[str, Any]:
@@ -120,41 +121,60 @@ def _curve(sweep: Sweep, measure: str) -> Figure:
     places, x = _curve_axis(name, values)
     cells = sorted(sweep.cells, key=lambda cell: places[cell[0]])
 
-    def height(cell: Cell, seed: int) -> float | None:
-        value: float = getattr(sweep.outcomes[cell, seed], measure)
+    def height(run: Mark, of: str = measure) -> float | None:
+        value: float = getattr(run[2], of)
         return None if isnan(value) else value
 
-    def marks(label: str, runs: list[tuple[Cell, int]], **look: Any) -> Trace:
+    def marks(label: str, runs: list[Mark], of: str = measure, **look: Any) -> Trace:
         return theme.key(label, **look) | {
-            "x": [places[cell[0]] for cell, _ in runs],
-            "y": [height(*run) for run in runs],
-            "customdata": [[*cell, seed] for cell, seed in runs],
-            "hovertext": [_hover(sweep, *run, measure) for run in runs],
+            "x": [places[cell[0]] for cell, _, _ in runs],
+            "y": [height(run, of) for run in runs],
+            "customdata": [[*cell, seed] for cell, seed, _ in runs],
+            "hovertext": [_hover(sweep, *run, of) for run in runs],
             "hoverinfo": "text",
         }
 
-    ranked = {cell: [seed for seed, _ in sweep.ranked(cell, measure)] for cell in cells}
-    measured = {c: [s for s in seeds if height(c, s) is not None] for c, seeds in ranked.items()}
-    sound = [(cell, seed) for cell, seeds in measured.items() for seed in seeds]
-    medians = [(cell, run[0]) for cell in cells if (run := sweep.median(cell, measure))]
-    lost = [(c, s) for c in cells for s in ranked[c][-1:] if sweep.outcomes[c, s].diverged_in]
+    def middles(of: str) -> list[Mark]:
+        return [(cell, *run) for cell in cells if (run := sweep.middle(cell, of))]
 
-    line = {"color": LEARNED, "width": 0 if SETTINGS[name].choices else 2.5}  # names have no order
-    label = f"median of {sweep.seeds} seeds" if sweep.seeds > 1 else measure_label(sweep, measure)
-    middle = marks(label, medians, marker={"color": LEARNED, "size": 10})
+    ranked = [[(cell, *run) for run in sweep.ranked(cell, measure)] for cell in cells]
+    measured = [[run for run in runs if height(run) is not None] for runs in ranked]
+    sound = [run for runs in measured for run in runs]
+    lost = [run for runs in ranked for run in runs[-1:] if run[2].diverged_in]
+
+    # Validation comes with training beside it: the gap between the two is the overfitting.
+    paired, title = measure.startswith("validation"), measure_label(sweep, measure)
+    color = TEST if paired else LEARNED
+    line = {"color": color, "width": 0 if SETTINGS[name].choices else 2.5}  # names have no order
+    label = "validation" if paired else _middle(sweep) if sweep.seeds > 1 else title
+    middle = marks(label, middles(measure), marker={"color": color, "size": 10})
     traces = [middle | {"mode": "lines+markers", "line": line}]
+    if paired:
+        of = measure.replace("validation", "train")
+        training = marks("training", middles(of), of, marker={"color": INK, "symbol": "square"})
+        traces.insert(0, training | {"mode": "lines+markers", "line": line | {"color": INK}})
+        title = title.removeprefix("validation ") + f", {_middle(sweep)}" * (sweep.seeds > 1)
+    levels = [value for trace in traces for value in trace["y"] if value is not None]
+    # One wild sample would flatten the two curves, which are what is being compared.
+    heights = np.array(
+        levels + [height(run) for run in sound if not (paired and levels and not sweep.folds)]
+        or [0.1, 1]
+    )
     if sweep.seeds > 1:
-        ends = [[(cell, seeds[at]) for cell, seeds in measured.items() if seeds] for at in (0, -1)]
+        ends = [[runs[at] for runs in measured if runs] for at in (0, -1)]
         band = marks("range", [*ends[0], *ends[1][::-1]] * bool(line["width"]), line={"width": 0})
-        band |= {"fill": "toself", "fillcolor": "rgba(43,135,209,0.18)", "hoverinfo": "skip"}
+        band |= {"fill": "toself", "fillcolor": color, "opacity": 0.18, "hoverinfo": "skip"}
         band["showlegend"] = False
-        each = marks("each seed", sound, marker={"color": LEARNED, "size": 6, "opacity": 0.5})
+        each = marks(
+            "each fold" if sweep.folds else "each seed",
+            sound,
+            marker={"color": color, "size": 6, "opacity": 0.5},
+        )
         traces = [band, each, *traces]
     # A diverged run has no height, so its cross stands in a strip above the others.
     traces.append(marks("diverged", lost, marker=_CROSS) | {"y": [0.97] * len(lost), "yaxis": "y2"})
 
-    heights = np.array([height(*run) for run in sound] or [0.1, 1])
-    y = theme.axis(measure_label(sweep, measure), theme.padded(heights, 0.12))
+    y = theme.axis(title, theme.padded(heights, 0.12))
     if not measure.endswith("score") and heights.min() > 0:
         span = theme.padded(np.log10(heights), 0.12)
         y |= {"type": "log", "range": span, **_decades(span)}
@@ -168,7 +188,7 @@ def _curve(sweep: Sweep, measure: str) -> Figure:
 
 def _heatmap(sweep: Sweep, measure: str) -> Figure:
     columns, rows = sweep.axes.values()
-    medians = {cell: run for cell in sweep.cells if (run := sweep.median(cell, measure))}
+    medians = {cell: run for cell in sweep.cells if (run := sweep.middle(cell, measure))}
     values = {cell: getattr(outcome, measure) for cell, (_, outcome) in medians.items()}
     values = {cell: value for cell, value in values.items() if not isnan(value)}
     lost = [cell for cell, (_, outcome) in medians.items() if outcome.diverged_in]
@@ -182,7 +202,7 @@ def _heatmap(sweep: Sweep, measure: str) -> Figure:
             "type": "heatmap",
             "z": grid(shades),
             "customdata": grid({cell: [*cell, medians[cell][0]] for cell in shades}),
-            "hovertext": grid({c: _hover(sweep, c, medians[c][0], measure) for c in shades}, ""),
+            "hovertext": grid({c: _hover(sweep, c, *medians[c], measure) for c in shades}, ""),
             "hoverinfo": "text",
             "hoverongaps": False,
             "xgap": 1,

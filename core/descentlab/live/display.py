@@ -61,6 +61,7 @@ class Display:
         self.playhead = Playhead()
         self.hold: Hold | None = None
         self.pause_next = False  # the next run opens standing still, for more to be changed
+        self.revealed = False  # whether the screen has revealed these runs' test scores
         self._on_screen = False
 
     def read_link(self, query: Mapping[str, str]) -> None:
@@ -155,6 +156,7 @@ class Display:
         if hold and len(hold.streams) < _KEPT_STOPS and _is_small(stream):
             hold.streams[lineup] = stream
         self.lineup, self.stream, self.playhead = lineup, stream, Playhead(run=stream.id)
+        self.revealed = False
         past = {"branch": [earlier.id, branch]} if earlier and branch is not None else {}
         if hold:
             self._open(self._under_finger(stream, hold, **past))

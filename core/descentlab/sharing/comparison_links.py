@@ -15,7 +15,10 @@ from descentlab.experiment.settings import as_text, shown
 from descentlab.sharing import links
 
 _AXES = (("vary", "values"), ("vary2", "values2"))
-_KEYS = ("mode", *_AXES[0], *_AXES[1], "seeds", "new_data", "measure", "runs", "same_rate", "own")
+_KEYS = (
+    *("mode", *_AXES[0], *_AXES[1], "seeds", "folds", "new_data", "measure"),
+    *("runs", "same_rate", "own"),
+)
 
 
 def to_query(comparison: Comparison) -> dict[str, str]:
@@ -29,8 +32,10 @@ def to_query(comparison: Comparison) -> dict[str, str]:
         query.update(zip(keys, varied, strict=True))
     if comparison.mode == "sweep":
         query |= {n: as_text(getattr(comparison, n)) for n in ("seeds", "new_data", "measure")}
-        if comparison.example:
-            query["own"] = as_text(comparison.base.to_fields())
+        if comparison.folds:
+            query["folds"] = as_text(comparison.folds)
+    if comparison.experiment is not comparison.base:
+        query["own"] = as_text(comparison.base.to_fields())
     if comparison.same_rate is not None:
         query["same_rate"] = as_text(comparison.same_rate)
     return query | links.to_query(comparison.experiment)
@@ -41,7 +46,9 @@ def from_query(query: Mapping[str, str], earlier: Comparison | None = None) -> C
     usual_choices = Comparison()
     earlier = earlier or usual_choices
     base = links.from_query({key: text for key, text in query.items() if key not in _KEYS})
-    implied = "pinned" if "runs" in query else "sweep" if "vary2" in query else "race"
+    implied = (
+        "pinned" if "runs" in query else "sweep" if query.keys() & {"vary2", "folds"} else "race"
+    )
     mode, lists = query.get("mode", implied), _lists(query, base)
     if mode == "pinned":
         return replace(earlier, mode=mode, pins=read_pins(query.get("runs", "[]"), base))
@@ -55,6 +62,8 @@ def from_query(query: Mapping[str, str], earlier: Comparison | None = None) -> C
         raced = (*lists, usual_choices.raced)[0]
         return replace(earlier, base=base, mode=mode, raced=raced, same_rate=same_rate)
     own = _own_experiment(query["own"]) if "own" in query else None
+    if mode == "refits":
+        return replace(earlier, mode=mode, base=own or base, refitted=base if own else None)
     return replace(
         earlier,
         base=own or base,
@@ -63,6 +72,7 @@ def from_query(query: Mapping[str, str], earlier: Comparison | None = None) -> C
         mode=mode,
         swept=lists or usual_choices.swept,
         seeds=_read(int, query.get("seeds", usual_choices.seeds), "seeds must be a whole number"),
+        folds=_read(int, query.get("folds", 0), "folds must be a whole number"),
         new_data=_read(bool, query.get("new_data", False), "new_data must be true or false"),
         measure=query.get("measure", usual_choices.measure),
     )

@@ -39,9 +39,9 @@ class ScriptRows:
         np.savez_compressed(file, x=self.dataset.inputs, y=self.dataset.targets)
         return base64.b64encode(file.getbuffer()).decode()
 
-    @property
-    def held_out(self) -> str:
-        rows = self.dataset.row_ids[self.dataset.test].tolist()
+    def positions(self, part: str) -> str:
+        """Of the "validation" or the "test" rows, in their source."""
+        rows = self.dataset.row_ids[getattr(self.dataset, part)].tolist()
         return f"{str(rows[:8])[:-1]}, …]" if self.abridged and len(rows) > 8 else str(rows)
 
     @property

@@ -21,6 +21,7 @@ from descentlab.model.network import STARTS
 from descentlab.model.optimizers import OPTIMIZERS
 from descentlab.sharing.script_rows import ScriptRows
 from descentlab.training.divergence import divergence_limit
+from descentlab.training.stopping import last_changed_epoch
 from descentlab.training.trainer import DROPOUT_STREAM, ORDER_STREAM, Trainer
 from descentlab.training.work import complete
 
@@ -119,6 +120,7 @@ def _facts(e: Experiment, dataset: Dataset) -> dict[str, Any]:
     schedules = list(dict.fromkeys(phase.schedule for phase in phases.values()))
     names = ["learning_rate", *["batch_size"] * any(shuffles), "epochs"]
     names += [name for name in uses if uses[name]]
+    names += ["patience"] * bool(e.patience)
     changes = _changes(e, plan, dataset, names)
     shape = f"A {'-'.join(map(str, sizes))} network" if e.hidden else MODELS[e.model].label
     return {
@@ -128,7 +130,8 @@ def _facts(e: Experiment, dataset: Dataset) -> dict[str, Any]:
         "settings": _values(plan, 0, dataset, names),
         "layers": _layers(e, sizes),
         "uses": uses,
-        "tested": dataset.train_rows < dataset.rows,
+        "held_out": [name for name in ("validation", "test") if getattr(dataset, f"{name}_rows")],
+        "last_changed_epoch": last_changed_epoch(plan),
         "shuffled": any(shuffles),
         "sometimes_full": not all(shuffles),
         "sometimes_no_dropout": not all(phase.dropout for phase in phases.values()),

@@ -38,10 +38,13 @@ class Batches:
     """
 
     def __init__(self, x: Array, targets: Targets, size: int, orders: tuple[int, ...]) -> None:
-        """x is (rows, features + 1)."""
+        """x is (rows, features + 1), or (runs, rows, features + 1) if each run has its own rows."""
+        rows = x.shape[-2]
+        self._starts = rows * np.arange(len(x))[:, None] if x.ndim == 3 else None
+        x = x.reshape(-1, x.shape[-1])
         self.size = size
         self._x, self._targets = x, targets
-        self.count, self.left_over = divmod(len(x), size)
+        self.count, self.left_over = divmod(rows, size)
         self._cells = prod(orders) * targets.outputs * size  # in one batch's targets
         self._in_pieces = self.count > 1 and self.count * self._cells > _KEPT_TARGETS
 
@@ -58,6 +61,8 @@ class Batches:
 
     def fill(self, order: Array) -> None:
         """`order` is (*orders, rows)."""
+        if self._starts is not None:
+            order = order + self._starts
         cut = self.count * self.size
         self._rows = order[..., :cut].reshape(*order.shape[:-1], self.count, -1).swapaxes(0, -2)
         self._x.take(self._rows, 0, self._x_t, "clip")  # "clip" skips a bounds check and its copy

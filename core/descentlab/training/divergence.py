@@ -15,7 +15,7 @@ def divergence_limit(dataset: Dataset) -> float:
     return length * length
 
 
-def has_diverged(parameters: Array, limit: float) -> Array:
+def has_diverged(parameters: Array, limit: Array | float) -> Array:
     """(..., size) -> (...). NaN is not below the limit, so it counts too."""
     diverged: Array = ~(np.vecdot(parameters, parameters) < limit)
     return diverged

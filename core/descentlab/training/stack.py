@@ -15,17 +15,23 @@ from descentlab.training.trainer import Trainer
 
 class TrainingStack:
     def __init__(
-        self, experiments: Sequence[Experiment], dataset: Dataset, nudges: Array | None = None
+        self,
+        experiments: Sequence[Experiment],
+        datasets: Dataset | Sequence[Dataset],
+        nudges: Array | None = None,
     ) -> None:
-        """`nudges` is as for Trainer."""
-        self.dataset, self.first = dataset, experiments[0]
+        """`datasets` and `nudges` are as for Trainer."""
+        self.datasets = [datasets] if isinstance(datasets, Dataset) else list(datasets)
+        if len(set(self.datasets)) == 1:
+            del self.datasets[1:]
+        self.dataset, self.first = self.datasets[0], experiments[0]
         members = experiments if len(experiments) > 1 else self.first
-        self._trainer = trainer = Trainer(members, dataset, nudges)
+        self._trainer = trainer = Trainer(members, self.datasets, nudges)
         self.network, self.plan = trainer.network, trainer.plan
         self.parameters = np.atleast_2d(trainer.parameters)  # (runs, size), a view
         self.diverged_in = np.zeros(len(experiments), int)  # the epoch, from 1; 0 if it has not
-        self._limit = divergence_limit(dataset)
-        self.stopping = EarlyStopping(trainer, dataset) if self.first.patience else None
+        self._limit = np.array([divergence_limit(dataset) for dataset in self.datasets])
+        self.stopping = EarlyStopping(trainer, *self.datasets) if self.first.patience else None
         self._over = False
 
     @property
@@ -38,8 +44,13 @@ class TrainingStack:
             with np.errstate(all="ignore"):
                 self._trainer.advance(self._trainer.step + updates, self._after_epoch)
 
-    def meter(self) -> Meter:
-        return Meter(self.network, self._trainer.loss, self.dataset, self.first.precision)
+    def meter(self, dataset: Dataset | None = None) -> Meter:
+        dataset = dataset or self.dataset
+        return Meter(self.network, self._trainer.loss, dataset, self.first.precision)
+
+    def by_dataset(self) -> list[tuple[Dataset, Array]]:
+        """Each dataset with the parameters (runs, size) that were trained on it, in order."""
+        return list(zip(self.datasets, np.split(self.parameters, len(self.datasets)), strict=True))
 
     def _after_epoch(self) -> bool:
         diverged = has_diverged(self.parameters, self._limit)

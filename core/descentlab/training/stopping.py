@@ -18,13 +18,13 @@ def last_changed_epoch(plan: Plan) -> int:
 class EarlyStopping:
     """Watches a trainer's one run, or each run of its stack. The start counts as epoch 0."""
 
-    def __init__(self, trainer: Trainer, dataset: Dataset) -> None:
+    def __init__(self, trainer: Trainer, *datasets: Dataset) -> None:
+        """There is one dataset for all the runs, or one for each."""
         self._trainer, self._patience = trainer, trainer.settings.patience
         self._parameters = np.atleast_2d(trainer.parameters)  # (runs, size), a view
-        rows = np.arange(dataset.rows)[dataset.validation]
-        self._meter = Meter(
-            trainer.network, trainer.loss, dataset, trainer.settings.precision, rows
-        )
+        network, loss, precision = trainer.network, trainer.loss, trainer.settings.precision
+        meters = [Meter(network, loss, d, precision, np.r_[d.validation]) for d in datasets]
+        self._watched = list(zip(meters, np.split(self._parameters, len(meters)), strict=True))
         self._not_before = last_changed_epoch(trainer.plan)
         self._best = self._parameters.copy()
         self._lowest = np.full(len(self._best), np.inf)
@@ -34,7 +34,8 @@ class EarlyStopping:
             self.after_epoch()
 
     def after_epoch(self) -> None:
-        epoch, losses = self._trainer.epoch, self._meter.losses(self._parameters)
+        epoch = self._trainer.epoch
+        losses = np.concatenate([meter.losses(runs) for meter, runs in self._watched])
         better = (losses < self._lowest) & ~self.stopped
         if better.any():
             self._lowest[better], self.best_epoch[better] = losses[better], epoch

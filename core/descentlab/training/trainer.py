@@ -62,10 +62,14 @@ class Trainer:
     def __init__(
         self,
         experiments: Experiment | Sequence[Experiment],
-        dataset: Dataset,
+        datasets: Dataset | Sequence[Dataset],
         nudges: Array | None = None,
     ) -> None:
-        """`nudges` (runs, parameters + 1) multiply each run's starting weights and its rate."""
+        """`nudges` (runs, parameters + 1) multiply each run's starting weights and its rate.
+
+        The runs of a stack share one dataset, or each has its own, all of one shape.
+        """
+        dataset, *others = [datasets] if isinstance(datasets, Dataset) else datasets
         self._stacked = not isinstance(experiments, Experiment)
         self._members = [experiments] if isinstance(experiments, Experiment) else experiments
         first = self._members[0]
@@ -88,7 +92,11 @@ class Trainer:
         self.parameters = np.array(starts if self._stacked else starts[0], first.precision)
         self.optimizer = OPTIMIZERS[first.optimizer](self.parameters)
         self._x = dataset.x_in(first.precision)[dataset.train]
-        self._y = Targets(self.loss, dataset.y[dataset.train], dataset.outputs, first.precision)
+        y = dataset.y[dataset.train]
+        if others:
+            self._x = np.array([self._x, *(d.x_in(first.precision)[d.train] for d in others)])
+            y = np.concatenate([y, *(d.y[d.train] for d in others)])
+        self._y = Targets(self.loss, y, dataset.outputs, first.precision)
 
         seeds, self._seed_of = np.unique([e.seed for e in self._members], return_inverse=True)
         self._order_streams = [RandomState([seed, ORDER_STREAM]) for seed in seeds]
@@ -98,7 +106,7 @@ class Trainer:
             if any(settings.dropout for _, settings in self.plan.phases)
         ]
         self.step = self.epoch = self.batch = 0  # updates made, epochs done, batches into this one
-        self.order = np.arange(len(self._x))
+        self.order = np.arange(dataset.train_rows)
         self._batches: Batches | None = None
         self._updates, self._resized = 0, True  # updates an epoch; whether to cut batches anew
         self._take_settings()
@@ -161,12 +169,12 @@ class Trainer:
         self._take_settings()
 
     def _start_epoch(self) -> None:
-        rows = len(self._x)
+        rows = self._x.shape[-2]
         if self._resized or self._batches is None:
             stretch = self.plan.stretch_at(self.step)
             self._resized, self._updates = False, stretch.updates
             several = len(self._order_streams) > 1 and stretch.updates > 1
-            orders = (len(self._members),) if several else ()
+            orders = (len(self._members),) if several or self._x.ndim == 3 else ()
             self._batches = Batches(self._x, self._y, stretch.batch, orders)
             self._make_passes()
             if stretch.updates == 1:  # the order of the rows in a full batch makes no difference

@@ -87,9 +87,10 @@ def offer_repairs(upload: Upload) -> None:
 def count_rows(upload: Upload) -> None:
     assert upload.experiment
     dataset = state.dataset(upload.experiment)
+    validating = f", {dataset.validation_rows:,} to validate" * bool(dataset.validation_rows)
     text = (
-        f"**{dataset.rows:,} rows** are used: {dataset.train_rows:,} to train and "
-        f"{dataset.rows - dataset.train_rows:,} to test"
+        f"**{dataset.rows:,} rows** are used: {dataset.train_rows:,} to train{validating} and "
+        f"{dataset.test_rows:,} to test"
     )
     st.markdown(text + (f", in {dataset.outputs} classes." if dataset.class_names else "."))
     for note in gap_notes(dataset):

@@ -16,6 +16,7 @@ from descentlab.analysis.predictions import (
     with_mark,
 )
 from descentlab.analysis.report import reporting
+from descentlab.analysis.scores import hides_test, revealed_sentence, stopping_sentence
 from descentlab.data.tables.encoding import Encoder, TableDataset
 from descentlab.errors import InputError
 from descentlab.experiment.defaults import MODELS
@@ -43,13 +44,18 @@ def finished(experiment: Experiment) -> tuple[TrainingRun, dict[str, Any]]:
 
 def score(run: TrainingRun, result: dict[str, Any]) -> None:
     name, form = ("accuracy", ".1%") if run.dataset.class_names else ("r2", ".3f")
+    held_out = run.dataset.held_out_name
     scores = {
         "training": result["metrics"][f"train_{name}"],
-        "test": result["metrics"][f"test_{name}"],
+        held_out: result["metrics"][f"{held_out}_{name}"],
     }
     listed = ", ".join(f"{v:{form}} on {rows} rows" for rows, v in scores.items() if v is not None)
     model = MODELS[run.experiment.model].label
     st.markdown(f"{model} after {run.epoch:,.0f} epochs: {name.replace('r2', 'R²')} {listed}.")
+    if stopping := stopping_sentence(run):
+        st.markdown(stopping)
+    if hides_test(run.dataset) and st.button("Reveal the test score"):
+        st.markdown(revealed_sentence(run))
     if result["message"]:
         st.warning(literal(result["message"]))
 

@@ -67,6 +67,8 @@ def weak_penalty(c: Case) -> Iterator[Cause]:
     if c.memorising:
         values = [value for value in (0.001, 0.01, 0.1, 1) if value > c.now.l2][:3]
         remedies = [Remedy(f"Try L2 penalty {value:g}", {"l2": value}) for value in values]
+        if c.now.validation_share and not c.now.patience:
+            remedies.insert(0, Remedy("Stop early, with a patience of 20", {"patience": 20}))
         yield Cause("The model is free enough to learn the noise in its rows.", remedies)
 
 

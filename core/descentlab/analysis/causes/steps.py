@@ -46,6 +46,13 @@ def few_updates(c: Case) -> Iterator[Cause]:
     now, usual, plan = c.now, c.usual, c.evidence.run.plan
     if c.unstable:
         return
+    if c.evidence.run.step < plan.steps and now.patience and c.evidence.status == "finished":
+        more = int(nearest(10 * now.patience, SETTINGS["patience"].stops))
+        patient = [Remedy(f"Try a patience of {more:,}", {"patience": more})] * (
+            more > now.patience
+        )
+        sentence = f"Early stopping gave up after epoch {c.evidence.run.epoch:,.0f}."
+        yield Cause(sentence, [*patient, Remedy("Do not stop early", {"patience": 0})])
     remedies = []
     if plan.stretches[-1].batch >= 4 * int(usual.batch_size) and now.dataset != "table":
         remedies.append(

@@ -11,18 +11,20 @@ from descentlab.compare.comparison import (
     MODES,
     READY_RACES,
     READY_SWEEPS,
+    TEXTBOOK_PLOTS,
     VALUES_HELP,
     Comparison,
     Varied,
 )
-from descentlab.compare.sweep import MAX_SEEDS
+from descentlab.compare.sweep import MAX_FOLDS, MAX_SEEDS
 from descentlab.errors import InputError
 from descentlab.experiment.experiment import SETTINGS, Experiment
 from descentlab.experiment.settings import as_text
 from descentlab.live import nodes
 from descentlab.live.display import LINK_KEYS, Lineup
 from descentlab.live.nodes import Node
-from descentlab.live.screens import share
+from descentlab.live.screens import reveal, share
+from descentlab.live.screens.refitting import REFIT_SETTINGS, Refitting
 from descentlab.live.screens.screen import Screen
 from descentlab.live.screens.settings import Remembered, SettingControls, in_section
 from descentlab.live.screens.sweeping import Sweeping
@@ -44,7 +46,7 @@ def pin_button(state: LabState, experiment: Experiment, label: str) -> Node:
 
 
 class CompareScreen(Screen):
-    job_names = ("sweep",)
+    job_names = ("sweep", "refits")
 
     def __init__(self, state: LabState) -> None:
         super().__init__(state)
@@ -53,6 +55,7 @@ class CompareScreen(Screen):
         self.display.read_link({})
         self._followed: Experiment | None = None  # the Playground's experiment, when last seen
         self._sweeping: Sweeping | None = None
+        self._refitting = Refitting(self)
         self._chosen = ""  # the run to open in the Playground
         self._remembered = Remembered()
 
@@ -89,12 +92,13 @@ class CompareScreen(Screen):
                 self.state.comparison = replace(self.comparison, pins=pins)
 
     def lineup(self) -> Lineup | None:
-        if self.comparison.mode == "sweep" or self._awaited():
+        if self.comparison.mode in ("sweep", "refits") or self._awaited():
             return None
         racers = self.comparison.racers()
         return Lineup(tuple(racers.values()), tuple(racers)) if racers else None
 
     def start_jobs(self) -> None:
+        self._refitting.start()
         if self.comparison.mode != "sweep" or self._awaited():
             self.state.jobs.cancel("sweep")
         elif self._sweeping is None or self._sweeping.key != self.comparison.sweep_key:
@@ -103,7 +107,12 @@ class CompareScreen(Screen):
 
     def describe(self) -> Node:
         comparison = self.comparison
-        lists = {"race": self._race_lists, "pinned": self._pins, "sweep": self._sweep_lists}
+        lists = {
+            "race": self._race_lists,
+            "pinned": self._pins,
+            "sweep": self._sweep_lists,
+            "refits": self._refit_controls,
+        }
         modes = nodes.tiles(
             "mode", "What to compare", MODES, comparison.mode, self._set_mode, look="segments"
         )
@@ -113,6 +122,8 @@ class CompareScreen(Screen):
             lists[comparison.mode](),
             self._same_rate(),
             None if comparison.mode == "pinned" else self._shared_settings(),
+            nodes.words("textbook-title", "Textbook plots", "note"),
+            self._ready({name: name for name in TEXTBOOK_PLOTS}, comparison.textbook, "textbook"),
             nodes.group("actions", share.buttons(self.state, self.link())),
             label="Settings",
         )
@@ -147,6 +158,8 @@ class CompareScreen(Screen):
             return [self.table_notice(awaited)]
         if self.comparison.mode == "sweep":
             return self._sweeping.describe(self.comparison.measure) if self._sweeping else []
+        if self.comparison.mode == "refits":
+            return self._refitting.describe()
         if racers := self.comparison.racers():
             return self._race(racers)
         empty = f"Pin up to {race.MAX_RACERS} runs in the Playground, and they race here."
@@ -163,7 +176,7 @@ class CompareScreen(Screen):
         columns: dict[str, list[str]] = {}
         if stream and self.display.lineup == self.lineup():
             ended = self.display.ended and stream.timeline.end is not None
-            columns = race.table(names, stream.runs, ended)
+            columns = race.table(names, stream.runs, ended, self.display.revealed)
             if comparison.mode == "race" and len(racers) > 1:
                 del columns["Run"]  # a name only repeats the varied setting
         chosen = self._chosen if self._chosen in racers else names[0]
@@ -178,6 +191,7 @@ class CompareScreen(Screen):
                 nodes.button(
                     "open-run", "Open in the Playground", partial(self.open_run, racers[chosen])
                 ),
+                reveal.button(self.display),
                 look="actions",
             ),
         ]
@@ -199,7 +213,9 @@ class CompareScreen(Screen):
         box = nodes.text_box(f"values-{axis + 1}", labels[1], values, retype, help=VALUES_HELP)
         return [menu, box] if setting else [menu]
 
-    def _ready(self, labels: Mapping[str, str], change: Callable[[str], Comparison]) -> Node:
+    def _ready(
+        self, labels: Mapping[str, str], change: Callable[[str], Comparison], key: str = "ready"
+    ) -> Node:
         """Comparisons that take one click."""
 
         def take(name: str) -> None:
@@ -208,7 +224,7 @@ class CompareScreen(Screen):
         buttons = (
             nodes.button(f"ready {n}", label, partial(take, n)) for n, label in labels.items()
         )
-        return nodes.group("ready", buttons, look="actions")
+        return nodes.group(key, buttons, look="actions")
 
     def _same_rate(self) -> Node | None:
         if (shared := self.comparison.shares_rate) is None:
@@ -248,6 +264,15 @@ class CompareScreen(Screen):
                 now.new_data,
                 lambda on: self.change(new_data=on),
                 help="Each seed also draws other generated rows, and another split.",
+                disabled=bool(now.folds),
+            ),
+            nodes.menu(
+                "folds",
+                "Cross-validation",
+                {"0": "Off"} | {str(k): f"{k} folds" for k in range(2, MAX_FOLDS + 1)},
+                str(now.folds),
+                lambda count: self.change(folds=int(count)),
+                help="The rows outside the test are cut into folds. Each takes a turn to validate.",
             ),
         ]
 
@@ -271,14 +296,21 @@ class CompareScreen(Screen):
             )
         return buttons
 
+    def _refit_controls(self) -> list[Node]:
+        return self._controls().each(REFIT_SETTINGS)
+
     def _shared_settings(self) -> Node:
+        controls = self._controls(REFIT_SETTINGS if self.comparison.mode == "refits" else ())
+        main = controls.each(in_section("data", "model", "training"))
+        return nodes.drawer("shared", "Shared settings", main, controls.drawers())
+
+    def _controls(self, elsewhere: tuple[str, ...] = ()) -> SettingControls:
         now = self.comparison
-        controls = SettingControls(
+        return SettingControls(
             self.state,
             now.experiment,
             lambda edited: self._take(now.with_shared(edited)),
             self._remembered,
             locked=now.varied,
+            left_out=elsewhere,
         )
-        main = controls.each(in_section("data", "model", "training"))
-        return nodes.drawer("shared", "Shared settings", main, controls.drawers())

@@ -15,7 +15,7 @@ from descentlab.figures.scene import Permissions
 from descentlab.live import nodes
 from descentlab.live.display import LINK_KEYS, Lineup
 from descentlab.live.nodes import Node
-from descentlab.live.screens import share
+from descentlab.live.screens import reveal, share
 from descentlab.live.screens.compare import pin_button
 from descentlab.live.screens.line_sliders import line_sliders
 from descentlab.live.screens.screen import Screen
@@ -102,6 +102,7 @@ class PlaygroundScreen(Screen):
             ),
             nodes.group(
                 "actions",
+                reveal.test_score(self.display),
                 nodes.button(
                     "new-weights",
                     "New starting weights",

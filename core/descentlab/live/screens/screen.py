@@ -74,6 +74,10 @@ class Screen:
                 remedy = stream.findings.remedy_at(gesture.playhead.tick)
                 self.edit(editing.adjust(experiment, **remedy) if remedy else experiment)
             return
+        if stream and gesture.playhead.tick == stream.runs[0].step:
+            # Early stopping shows its best epoch at the end, so that is where a change starts.
+            playhead = gesture.playhead.model_copy(update={"tick": stream.runs[0].kept_step})
+            gesture = gesture.model_copy(update={"playhead": playhead})
         self.edit(gestures.apply(gesture, experiment, self.state, lineup.permissions))
         by_hand = self.display.options.view == "hand"
         self.display.pause_next = by_hand or gesture.action in gestures.PAUSING

@@ -53,13 +53,15 @@ class SettingControls:
     locked: Collection[str] = ()
     most_epochs: int | None = None  # where the slider for epochs ends
     thumbnails: bool = False  # datasets are offered as pictures
+    left_out: Collection[str] = ()  # the screen shows these elsewhere
 
     def __post_init__(self) -> None:
         self.now = editing.latest(self.experiment)
 
     def each(self, names: Iterable[str]) -> list[Node]:
         """A control for each of these fields that applies and offers a choice."""
-        controls = (self._control(name) for name in names if self.now.applies(name))
+        wanted = (name for name in names if name not in self.left_out)
+        controls = (self._control(name) for name in wanted if self.now.applies(name))
         return [control for control in controls if control is not None]
 
     def drawers(self) -> list[Node]:

@@ -4,8 +4,11 @@ import json
 from time import perf_counter
 from typing import TYPE_CHECKING
 
+from descentlab.analysis.scores import revealed_sentence
+from descentlab.compare.results import results_csv
 from descentlab.compare.sweep import Cell
 from descentlab.errors import InputError
+from descentlab.experiment.experiment import Experiment
 from descentlab.figures import sweeps, theme
 from descentlab.live import nodes
 from descentlab.live.nodes import Node
@@ -25,6 +28,7 @@ class Sweeping:
         self._rounds, self._stopped, self._fault = 0, False, ""
         self._chosen = ""  # the cell to open in the Playground
         self._figure = "", ""  # a version, and the figure that it names
+        self._tested: dict[Experiment, str] = {}  # a best run, and its test score in words
 
     def describe(self, measure: str) -> list[Node]:
         sweep = self.sweep
@@ -65,8 +69,35 @@ class Sweeping:
                 "progress-row", Node("progress", "progress", progress, act=self._go_on), stop
             ),
             *[nodes.alert("sweep-fault", self._fault)] * bool(self._fault),
+            *self._test_score(measure),
             self._ways_out(measure),
         ]
+
+    def _test_score(self, measure: str) -> list[Node]:
+        """Validation chooses, and only the run that it has chosen is ever tested."""
+        sweep = self.sweep
+        best = sweep.best(measure) if sweep.validated and sweep.finished else None
+        if best is None or not best.test_share:
+            return []
+        if best in self._tested:
+            return [nodes.words("test-score", self._tested[best], "test-score", role="status")]
+        jobs = self._screen.state.jobs
+        ask = nodes.button(
+            "reveal",
+            "Reveal the best run's test score",
+            lambda: jobs.start("sweep", self._test(best)),
+            disabled="sweep" in jobs,
+        )
+        return [nodes.group("reveal-row", ask, look="actions")]
+
+    def _test(self, best: Experiment) -> Work[None]:
+        try:
+            run = self._screen.state.start_run(best)
+            yield from run.to_the_end()
+            self._tested[best] = revealed_sentence(run)
+        except InputError as error:
+            self._fault = error.on_screen
+        self._screen.news = True
 
     def _figure_of(self, measure: str) -> str:
         version = f"{measure} {len(self.sweep.outcomes)}"
@@ -115,11 +146,12 @@ class Sweeping:
         chosen = self._chosen if self._chosen in cells else next(iter(cells))
 
         def open_cell() -> None:
-            run = sweep.median(cells[chosen], measure)
+            run = sweep.middle(cells[chosen], measure)
             self._screen.open_run(sweep.experiment_at(cells[chosen], run[0] if run else 0))
 
         def download() -> None:
-            self._screen.state.outbox.download("sweep.csv", sweep.results.to_csv(index=False))
+            with_test = bool(self._tested) or not sweep.validated
+            self._screen.state.outbox.download("sweep.csv", results_csv(sweep, with_test))
 
         return nodes.group(
             "actions-below",
@@ -129,7 +161,7 @@ class Sweeping:
                 dict(zip(cells, cells, strict=True)),
                 chosen,
                 lambda label: setattr(self, "_chosen", label),
-                help="A cell stands for its median run: the middle one of its seeds.",
+                help="A cell stands for the median run of its seeds, or the mean of its folds.",
             ),
             nodes.button("open-run", "Open in the Playground", open_cell),
             nodes.button("sweep-csv", "Results as CSV", download),

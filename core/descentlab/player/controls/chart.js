@@ -62,7 +62,7 @@ export class Chart extends Widget {
       { data, layout: { ...layout, paper_bgcolor: paper } },
       { format: "png", width, height, scale: 2 },
     );
-    saveFile("sweep.png", image);
+    saveFile(`${this.spec.key}.png`, image);
   }
 
   destroy() {
