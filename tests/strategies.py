@@ -20,7 +20,7 @@ def one_of(name):
 
 _NUMBERS = (
     *("noise", "test_share", "true_bias", "outliers", "correlation", "scale_ratio"),
-    *("dropout", "learning_rate", "l1", "l2"),
+    *("dropout", "learning_rate", "l1", "l2", "threshold"),
 )
 _CHANGE = st.fixed_dictionaries(
     {"step": st.integers(0, 8)},
@@ -69,6 +69,10 @@ def fields(draw):
         optional["patience"] = st.integers(0, 2)
     if entry.regression:
         optional["loss"] = st.sampled_from(["squared", "absolute", "huber"])
+    elif entry.classes == 2:
+        optional["positive"] = st.sampled_from(["0", "1"])
+        optional["imbalance"] = within("imbalance")
+        optional["model"] = st.sampled_from(["logistic", "softmax", "network"])
     if entry.numbered_inputs:
         offer = st.sampled_from(list(features_for(entry.inputs)))
         place = [st.floats(-1e6, 1e6)] * entry.inputs

@@ -104,10 +104,8 @@ class Run(TrainingRun):
         of `y` from arrays or a DataFrame, and otherwise as its position in `dataset.class_names`.
         """
         inputs = self._inputs(rows)
-        if self.dataset.class_names:  # in pieces: the probabilities are rows × classes
-            pieces = np.array_split(inputs, 1 + len(inputs) * self.dataset.outputs // 500_000)
-            likeliest = np.concatenate([self.outputs(piece).argmax(axis=1) for piece in pieces])
-            return np.asarray(self._classes[likeliest])
+        if self.dataset.class_names:
+            return np.asarray(self._classes[self.classes(inputs)])
         outputs = self.outputs(inputs)
         if self.table and (target := self.table.column(self.dataset.target_name)).kind == "date":
             from descentlab.analysis.predictions import as_dates

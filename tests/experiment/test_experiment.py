@@ -35,7 +35,7 @@ def test_it_is_frozen():
         ({"noise": "nan"}, "noise must be a number from 0 to 100"),
         ({"hidden": "8,129"}, "hidden must be 0 to 8 layers of 1 to 128 units"),
         ({"batch_size": 0}, "batch_size must be a whole number from 1"),
-        ({"model": "linear"}, "model must be softmax or network for dataset moons"),
+        ({"model": "linear"}, "model must be logistic, softmax or network for dataset moons"),
         ({"activation": "tanh,relu,gelu"}, "one for each of the 2 hidden layers"),
         ({"dataset": "spiral", "classes": 6}, "classes must be from 2 to 5"),
         ({"dataset": "linear", "inputs": 3, "true_weights": "1,2"}, "each of the 3 inputs"),
@@ -87,7 +87,7 @@ def test_no_hidden_layer_can_be_asked_for(typed):
     [
         ({"hidden": "8,-8"}, "hidden", "Hidden layers must be 0 to 8 layers"),
         ({"optimizer": "x"}, "optimizer", "Optimiser must be one of SGD, Momentum"),
-        ({"model": "linear"}, "model", "Model must be Softmax regression or Neural network for"),
+        ({"model": "linear"}, "model", "Model must be Logistic regression, Softmax regression or"),
         ({"dataset": "linear", "inputs": 3, "true_weights": "1 2"}, "true_weights", "True weights"),
         ({"changes": '[{"step":1,"settings":{"l2":-1}}]'}, "l2", "L2 penalty must be a number"),
     ],

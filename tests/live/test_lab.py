@@ -34,6 +34,8 @@ def test_every_setting_of_a_dataset_has_one_control_that_shows_its_value(dataset
     tab = Tab(dataset=dataset)
     shown = {n["setting"]: n["value"] for n in tab.nodes.values() if {"setting", "value"} <= set(n)}
     assert {"dataset", "model", "learning_rate", "batch_size", "epochs", "seed"} <= set(shown)
+    usual = {"breast_cancer": "malignant"}.get(dataset, "class 1")  # a link leaves it out
+    assert shown.pop("positive", usual) == usual
     assert {name: str(value).lower() for name, value in shown.items()} == {
         name: tab.query[name] for name in shown
     }

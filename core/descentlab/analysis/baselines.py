@@ -6,6 +6,7 @@ import numpy as np
 
 from descentlab.arrays import Array
 from descentlab.data.dataset import Dataset, Scaling
+from descentlab.model.decisions import Cut
 from descentlab.model.losses import Loss
 
 
@@ -60,13 +61,15 @@ def centre(weights: Array) -> Array:
     return weights - weights.mean(axis=-2, keepdims=True) if weights.shape[-2] > 1 else weights
 
 
-def true_weights(dataset: Dataset) -> Array | None:
+def true_weights(dataset: Dataset, model: str = "") -> Array | None:
     """(outputs, features + 1) in the data's own units, if the features can express the truth."""
     truth, names = dataset.truth, dataset.feature_names
     if truth is None or truth.weights is None or not set(dataset.input_names) <= set(names):
         return None
     weights = np.zeros((dataset.outputs, len(names) + 1))
     weights[:, [*map(names.index, dataset.input_names), -1]] = truth.weights
+    if model == "logistic":
+        return Cut(dataset.positive).log_odds(weights)[None]
     return centre(weights)
 
 

@@ -141,9 +141,11 @@ class Evidence:
         if data.truth is None:
             return 0.0
         output, y = data.truth.function(data.inputs[self.rows]).T, data.y[self.rows]
+        if self.settings.model == "logistic":
+            output = self.run.meter.cut.log_odds(output)[None]
         loss = self.run.loss.value(output, self.run.meter.encoded(self.rows)).mean()
         if data.class_names:
-            score = np.mean(output.argmax(axis=0) == y)
+            score = np.mean(self.run.meter.cut.classes(output) == y)
         else:
             score = 1 - np.square(output[0] - y).mean() / y.var() if y.var() else np.nan
         return Standing(float(loss), float(score), self.train.guess).share

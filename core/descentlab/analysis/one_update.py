@@ -81,7 +81,7 @@ def watch_update(trainer: Trainer, dataset: Dataset) -> Update:
     stretch, passes = trainer.plan.stretch_at(step), trainer.passes
     rows = trainer.order[batch * stretch.batch :][: stretch.batch]
     x = dataset.x[rows].T.astype(before.dtype)
-    y = trainer.loss.encode(dataset.y[rows], dataset.outputs).astype(before.dtype)
+    y = trainer.loss.encode(dataset.y[rows], network.sizes[-1]).astype(before.dtype)
     shrunk = seen["stepped"].copy()
     l1 = (settings.l1 * network.is_weight).astype(before.dtype)
     shrink(shrunk, seen["rate"] * optimizer.gain() * l1)

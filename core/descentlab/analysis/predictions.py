@@ -67,8 +67,8 @@ def predictions(run: TrainingRun, rows: NewRows | None = None) -> pa.Table:
         f"predicted {dataset.target_name}",
     )
     if dataset.class_names:
-        likeliest = pa.array(outputs.argmax(axis=1), mask=lacking)
-        added[predicted] = pa.array(class_labels(dataset, rows.decimal)).take(likeliest)
+        chosen = pa.array(run.classes(inputs), mask=lacking)
+        added[predicted] = pa.array(class_labels(dataset, rows.decimal)).take(chosen)
         for name, chances in zip(dataset.class_names, outputs.T, strict=True):
             added[f"probability of {name}"] = pa.array(chances, mask=lacking)
     elif target.kind == "date":

@@ -33,7 +33,7 @@ def stack_key(experiment: Experiment) -> tuple[object, ...]:
 
 def shape(dataset: Dataset) -> tuple[int, ...]:
     """Equal for datasets that can share a stack."""
-    return dataset.train_rows, len(dataset.feature_names), dataset.outputs
+    return dataset.train_rows, len(dataset.feature_names), dataset.outputs, dataset.positive
 
 
 class Stack(TrainingStack):
@@ -48,7 +48,8 @@ class Stack(TrainingStack):
 
     def _measure(self, dataset: Dataset, parameters: Array) -> Array:
         errors = np.full(len(parameters), np.nan)
-        if not self.first.hidden and (truth := true_weights(dataset)) is not None:
+        truth = None if self.first.hidden else true_weights(dataset, self.first.model)
+        if truth is not None:
             learned = centre(dataset.in_own_units(self.network.layers(parameters)[0]))
             errors = np.abs(learned - truth).max(axis=(1, 2))
         return np.column_stack([self.meter(dataset).measure(parameters), errors])

@@ -30,6 +30,8 @@ _USUAL = {
     "outliers": "0, 0.02, 0.1, 0.3",
     "correlation": "0, 0.5, 0.9, 0.99",
     "scale_ratio": "1, 2, 5, 10",
+    "imbalance": "0.02, 0.1, 0.3, 0.5",
+    "threshold": "0.1, 0.3, 0.5, 0.7, 0.9",
     "data_seed": "0 to 5",
 }
 _CHOSEN = ("optimizer", "activation", "init", "schedule", "loss", "model", "precision")
@@ -45,7 +47,10 @@ def variable(experiment: Experiment) -> list[str]:
 
 def usual_values(experiment: Experiment, name: str) -> str:
     if name in ("model", "loss"):
-        return ", ".join(defaults.options(experiment, name))
+        # A table of two classes names its positive one.
+        many = experiment.dataset == "table" and not experiment.positive
+        offered = defaults.options(experiment, name)
+        return ", ".join(choice for choice in offered if not (many and choice == "logistic"))
     return _USUAL.get(name) or ", ".join(SETTINGS[name].choices or ())
 
 
@@ -103,6 +108,8 @@ def value_label(name: str, value: Any) -> str:
         return ", ".join(choices[part].label for part in value.split(","))
     if name in ("added", "removed", "changes"):
         return str(len(value))
+    if name == "positive":
+        return value or "usual"
     if name == "table":
         return str(value.name)
     return as_text(value) or "all"

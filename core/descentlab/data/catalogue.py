@@ -20,6 +20,7 @@ class Entry:
     real: bool = False
     numbered_inputs: bool = True  # the inputs are x1, x2, ..., and features can be made of them
     inputs: int = 2  # unless it is a setting
+    classes: int = 2  # unless it is a setting, or the target is a quantity
     most_classes: int = 6
     image_side: int = 0
 
@@ -84,6 +85,7 @@ DATASETS = {
         generators.pixels,
         defaults={**_SOFTMAX, "samples": 2000, "noise": 0.5, "learning_rate": 0.2, "epochs": 50},
         numbered_inputs=False,
+        classes=3,
         image_side=2,
     ),
     "linear": Entry(
@@ -115,13 +117,13 @@ DATASETS = {
         regression=True,
         defaults={**_SMOOTH, "noise": 0.05},
     ),
-    "iris": _real("Iris", "150 flowers of three species (Fisher).", "iris", _SOFTMAX),
-    "wine": _real("Wine", "178 wines of three cultivars (Forina).", "wine", _SOFTMAX),
+    "iris": _real("Iris", "150 flowers of three species (Fisher).", "iris", _SOFTMAX, classes=3),
+    "wine": _real("Wine", "178 wines of three cultivars (Forina).", "wine", _SOFTMAX, classes=3),
     "breast_cancer": _real(
         "Breast cancer",
         "569 tumours (Wolberg, Street and Mangasarian).",
         "breast_cancer",
-        {**_SOFTMAX, "learning_rate": 0.02},
+        {"model": "logistic", "learning_rate": 0.02},
     ),
     "diabetes": _real(
         "Diabetes",
@@ -135,6 +137,7 @@ DATASETS = {
         "1,797 handwritten digits of 8×8 pixels (Alpaydin and Kaynak).",
         "digits",
         {"hidden": (48,), "activation": "relu", "batch_size": 32, "epochs": 40, "l2": 0.001},
+        classes=10,
         image_side=8,
     ),
     "table": Entry(

@@ -70,6 +70,7 @@ class Dataset:
     scale_inputs: bool = False
     scale_target: bool = False
     rows_left_out: int = 0  # rows of the source that lack a value
+    positive: int = 1  # of two classes, the one that precision, recall and a lone logit are about
     truth: Truth | None = None
     image_side: int = 0  # the inputs are the pixels of a square picture this wide
     validation_rows: int = 0
@@ -102,6 +103,10 @@ class Dataset:
     @property
     def held_out(self) -> slice:
         return self.validation if self.validation_rows else self.test
+
+    @property
+    def two_classes(self) -> bool:
+        return len(self.class_names) == 2
 
     @property
     def outputs(self) -> int:

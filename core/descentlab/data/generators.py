@@ -148,9 +148,15 @@ def xor(recipe: Recipe) -> Rows:
     x = recipe.stream(0).uniform(-1.8, 1.8, (recipe.samples, 2))
     x += 0.2 * np.sign(x)
     labels = (x[:, 0] * x[:, 1] < 0).astype(int)
-    # By symmetry the best boundary is the two axes at any noise.
-    truth = Truth(lambda x: np.outer(x[:, 0] * x[:, 1], [1, -1]))
-    return Rows(x + recipe.jitter(recipe.samples, 2), labels, _numbered(2), truth)
+    places = np.linspace(0.2, 2, 40)[:, None]
+    sides = _blurred([places, -places], recipe.noise).function
+
+    def log_density(x: Array) -> Array:
+        # The log odds that each input was above 0 before the noise. In class 0 the signs agree.
+        u, v = (sides(column[:, None]) @ [1, -1] for column in x.T)
+        return np.column_stack([np.logaddexp(u + v, 0), np.logaddexp(u, v)])
+
+    return Rows(x + recipe.jitter(recipe.samples, 2), labels, _numbered(2), Truth(log_density))
 
 
 def _drawn(recipe: Recipe, x: Array, weights: Array, class_names: tuple[str, ...]) -> Rows:

@@ -1,10 +1,11 @@
 """From an Experiment to its Dataset."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from descentlab.data.classes import find_class, imbalanced, usual_positive
 from descentlab.data.dataset import Dataset
 from descentlab.data.features import features_for
 from descentlab.data.generators import Recipe, Rows
@@ -22,6 +23,7 @@ DATA_FIELDS = (
     *_RECIPE,
     *("dataset", "test_share", "added", "removed", "features", "degree", "standardize"),
     *("validation_share", "table", "target", "task"),
+    *("imbalance", "positive"),
 )
 
 
@@ -32,8 +34,31 @@ def data_key(experiment: Experiment) -> tuple[object, ...]:
 
 def source_rows(experiment: Experiment) -> Rows:
     """Generated or bundled rows before they are split."""
-    assert experiment.entry.make is not None
-    return experiment.entry.make(Recipe(*(getattr(experiment, name) for name in _RECIPE)))
+    e, make = experiment, experiment.entry.make
+    assert make is not None
+    recipe = Recipe(*(getattr(e, name) for name in _RECIPE))
+    if e.imbalance == 0.5:
+        return make(recipe)
+    positive = _named_class(e, ("class 0", "class 1")) if e.positive else 1
+    return imbalanced(make, recipe, e.imbalance if positive else 1 - e.imbalance)
+
+
+def _named_class(e: Experiment, names: tuple[str, ...]) -> int:
+    found = find_class(e.positive, names)
+    if found is None and e.dataset != "table":  # the library knows these classes by position
+        found = find_class(e.positive, ("0", "1"))
+    if found is None:
+        either = " or ".join(map(shown, names))
+        raise e.refusal(lambda say: f"{say('positive')} must be {either} (got {shown(e.positive)})")
+    return found
+
+
+def _with_positive(e: Experiment, dataset: Dataset) -> Dataset:
+    if not dataset.two_classes:
+        return dataset
+    names = dataset.class_names
+    positive = _named_class(e, names) if e.positive else usual_positive(names, dataset.targets)
+    return replace(dataset, positive=positive)
 
 
 def make_dataset(
@@ -47,7 +72,7 @@ def make_dataset(
         raise e.refusal(
             lambda say: f"{say('validation_share')} needs more rows: none is left to validate on"
         )
-    return dataset
+    return _with_positive(e, dataset)
 
 
 def _from_source(e: Experiment, split: Split) -> Dataset:

@@ -12,7 +12,7 @@ from descentlab.data.catalogue import DATASETS
 from descentlab.data.features import features_for
 from descentlab.errors import InputError
 from descentlab.experiment.changes import CHANGEABLE
-from descentlab.experiment.settings import shown, split_layers, split_numbers
+from descentlab.experiment.settings import as_text, shown, split_layers, split_numbers
 from descentlab.model.losses import LOSSES
 from descentlab.model.optimizers import OPTIMIZERS
 
@@ -26,6 +26,7 @@ class Option(NamedTuple):
 
 MODELS = {
     "linear": Option("Linear regression"),
+    "logistic": Option("Logistic regression"),
     "softmax": Option("Softmax regression"),
     "network": Option("Neural network"),
 }
@@ -33,6 +34,7 @@ TASKS = {"regression": Option("A quantity"), "classification": Option("A class")
 PRECISIONS = {"float64": Option("float64"), "float32": Option("float32")}
 
 _USUAL_WEIGHTS = (2.0, -3.4, 1.5, 0.0, -1.0, 0.5, 0.0, 2.5, -2.0, 0.0)
+_EVEN = (0.5, "0.5")
 _WHOLE = TypeAdapter(int)
 
 
@@ -54,7 +56,9 @@ def chosen(value: Any, choices: Mapping[str, Any], several: bool = False) -> str
 def options(experiment: "Experiment", name: str) -> list[str]:
     """The models or the losses that fit an experiment's data."""
     if name == "model":
-        return ["linear" if experiment.regression else "softmax", "network"]
+        if experiment.regression:
+            return ["linear", "network"]
+        return [*["logistic"] * experiment.two_classes, "softmax", "network"]
     return [loss for loss in LOSSES if (loss != "cross_entropy") == experiment.regression]
 
 
@@ -76,20 +80,32 @@ def with_defaults(given: Mapping[str, Any]) -> dict[str, Any]:
     defaults: dict[str, Any] = {"hidden": (8, 8), **entry.defaults}
     regression = entry.regression
     if dataset == "table":
-        classes = choice("model", MODELS, "") == "softmax"
+        classes = choice("model", MODELS, "") in ("logistic", "softmax")
         defaults["task"] = "classification" if classes else "regression"
         regression = choice("task", TASKS, defaults["task"]) == "regression"
         defaults["model"] = "linear" if regression else "softmax"
+    if "classes" in defaults:
+        if choice("model", MODELS, "") == "logistic" or given.get("imbalance", 0.5) not in _EVEN:
+            defaults["classes"] = 2
+        with suppress(ValueError):
+            two = _WHOLE.validate_python(given.get("classes", defaults["classes"])) == 2
+            if two and defaults.get("model") == "softmax":
+                defaults["model"] = "logistic"
+    if isinstance(given.get("positive"), int | float | np.number | np.bool_):
+        given["positive"] = as_text(np.asarray(given["positive"]).item())
     with suppress(ValueError):
         if split_layers(given.get("hidden")):
             defaults["model"] = "network"
     if regression:
         defaults["loss"] = "squared"
-    if choice("model", MODELS, defaults.get("model", "network")) != "network":
+    model = choice("model", MODELS, defaults.get("model", "network"))
+    if model != "network":
         defaults["init"] = "small"
 
     optimizer = OPTIMIZERS[choice("optimizer", OPTIMIZERS, defaults.get("optimizer", "sgd"))]
     plain_rate = defaults.get("learning_rate", 0.1)
+    if model == "logistic":  # one logit does the moving that softmax's two share
+        plain_rate *= 2
     suited = plain_rate / 5 if optimizer.has_velocity else plain_rate
     defaults["learning_rate"] = optimizer.default_rate or suited
 
@@ -139,11 +155,15 @@ def _must(e: "Experiment", name: str, rule: str, got: Any) -> InputError:
 
 def _check_fit(e: "Experiment", name: str) -> None:
     if (value := getattr(e, name)) not in (fit := options(e, name)):
+        target = "a quantity" if e.regression else "a class"
+        if value == "logistic" and not e.regression:
+            target = "one of more than two classes"
         raise e.refusal(
             lambda say: (
-                f"{say(name)} must be {say(name, *fit, joined_by=' or ')} for dataset "
-                f"{say('dataset', e.dataset)}, whose target is a "
-                f"{'quantity' if e.regression else 'class'} (got {say(name, value)!r})"
+                f"{say(name)} must be {say(name, *fit[:-1]) + ' or ' if fit[1:] else ''}"
+                f"{say(name, fit[-1])} for dataset "
+                f"{say('dataset', e.dataset)}, whose target is {target} "
+                f"(got {say(name, value)!r})"
             )
         )
 

@@ -14,7 +14,7 @@ from descentlab.experiment.experiment import Experiment, parse
 from descentlab.experiment.plan import Plan
 
 _SHAPE = {"dataset", "classes", "inputs", "true_weights", "features", "degree", "model", "hidden"}
-_MOVES_ROWS = {"samples", "data_seed", "classes", "inputs"}
+_MOVES_ROWS = {"samples", "data_seed", "classes", "inputs", "imbalance"}
 # The defaults of other fields depend on these.
 _LEADING = ("dataset", "model", "optimizer")
 
@@ -40,6 +40,8 @@ def adjust(experiment: Experiment, **fields: Any) -> Experiment:
 
     A field that stood at its default follows the new default; one that was chosen stays.
     """
+    if set(fields) == {"threshold"}:  # it plays no part in training, so the whole run stays
+        return experiment.replace(**fields)
     now = latest(experiment)
     if branch_step(experiment) and set(fields) <= set(CHANGEABLE):
         *earlier, last = experiment.changes
@@ -57,7 +59,8 @@ def adjust(experiment: Experiment, **fields: Any) -> Experiment:
     by_hand = [
         Change(step=0, weights=c.weights) for c in experiment.changes if not c.step and c.weights
     ]
-    return _adjusted(now, fields).replace(changes=() if _SHAPE & set(fields) else by_hand)
+    reshaped = _SHAPE & set(fields) or ("positive" in fields and now.model == "logistic")
+    return _adjusted(now, fields).replace(changes=() if reshaped else by_hand)
 
 
 def _with_changes(experiment: Experiment, changes: Sequence[Change]) -> Experiment:
@@ -76,7 +79,7 @@ def _with_changes(experiment: Experiment, changes: Sequence[Change]) -> Experime
 
 def _adjusted(old: Experiment, new: dict[str, Any]) -> Experiment:
     fields = old.to_fields() | {"changes": ()}
-    if any(name in new for name in _LEADING):
+    if any(name in new for name in (*_LEADING, "classes")):
         fields = _chosen(old, fields, new)
     if new.get("validation_share") in (0, "0"):
         fields["patience"] = 0
@@ -100,22 +103,36 @@ def _adjusted(old: Experiment, new: dict[str, Any]) -> Experiment:
     if "hidden" in new and "," in old.activation:
         layers = len(parse({"hidden": new["hidden"]}).hidden)
         fields["activation"] = (*old.activations, *old.activations[-1:] * layers)[:layers] or "tanh"
+    if "model" not in new and {"dataset", "classes"} & set(new):
+        _keep_linear(old, fields, new)
     if "dataset" in new and parse(fields | new).optimizer != old.optimizer:
         fields.pop("learning_rate", None)  # a rate means something else to another optimiser
     return parse(fields | new)
 
 
+def _keep_linear(old: Experiment, fields: dict[str, Any], new: dict[str, Any]) -> None:
+    """A linear classifier becomes the usual one for the new number of classes."""
+    if fields.get("model") in ("logistic", "softmax"):
+        data = {
+            name: value for name, value in (fields | new).items() if name in ("dataset", "classes")
+        }
+        two = parse(data).two_classes
+        if old.dataset != "table" and two != old.two_classes:
+            fields["model"] = "logistic" if two else "softmax"
+
+
 def _chosen(old: Experiment, fields: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
     """The fields that someone chose, and that still make sense with `new`."""
-    context = {name: fields[name] for name in (*_LEADING, "task") if name in fields}
+    context = {name: fields[name] for name in (*_LEADING, "task", "classes") if name in fields}
     usual = parse(context).to_fields()
     kept = {name: value for name, value in fields.items() if value != usual.get(name)} | context
     if "dataset" not in new:
         return fields if old.dataset == "table" and "optimizer" not in new else kept
-    entry, plain = DATASETS[new["dataset"]], parse({"dataset": old.dataset})
+    entry, plain = DATASETS[new["dataset"]], parse({"dataset": old.dataset, "classes": old.classes})
     if old.dataset == "table" or entry.regression != old.regression:
         return {"seed": old.seed}
     dropped = {*DATA_FIELDS} - {"test_share", "validation_share", "data_seed", "samples"}
+    dropped.add("threshold")
     if old.applies("added") and entry.numbered_inputs and entry.inputs == old.input_count:
         dropped -= {"features", "degree"}
     dropped |= {name for name in _LEADING if getattr(plain, name) == getattr(old, name)}
@@ -155,9 +172,14 @@ def start_over(experiment: Experiment) -> Experiment:
     return latest(experiment).replace(changes=())
 
 
+def train_alike(one: Experiment, other: Experiment) -> bool:
+    """Whether two experiments differ at most in their thresholds."""
+    return one == other.model_copy(update={"threshold": one.threshold})
+
+
 def shared_steps(old: Experiment, new: Experiment) -> int | None:
     """If `new` branches from `old` at its last change, that update: before it they are one run."""
-    if not new.changes or old.replace(changes=()) != new.replace(changes=()):
+    if not new.changes or not train_alike(old.replace(changes=()), new.replace(changes=())):
         return None
     *earlier, last = new.changes
     return last.step if [c for c in old.changes if c.step < last.step] == earlier else None
@@ -171,7 +193,8 @@ def remove_point(
     experiment: Experiment, dataset: Dataset, at: Sequence[float], reach: Sequence[float]
 ) -> Experiment:
     """Remove the row nearest to a place in the plot, if one is within `reach` along each axis."""
-    places = np.column_stack([dataset.inputs, dataset.targets])[:, :2]
+    heights = dataset.targets == dataset.positive if dataset.two_classes else dataset.targets
+    places = np.column_stack([dataset.inputs, heights])[:, :2]
     distances = np.square((places - at) / reach).sum(axis=1)
     if distances.min() > 1:
         return experiment

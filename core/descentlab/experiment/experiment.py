@@ -48,7 +48,7 @@ Units = Annotated[int, Field(ge=1, le=MAX_UNITS)]
 Coordinate = Annotated[float, Field(ge=-1e6, le=1e6)]
 TrueWeight = Annotated[float, Field(ge=-1000, le=1000)]
 _SEED = Field(0, ge=0, le=2**32 - 1)
-_TEXT = ("table", "target", "features")  # they hold names, in which a dash is no minus
+_TEXT = ("table", "target", "features", "positive")  # they hold names, in which a dash is no minus
 _PENALTIES = (0, *ladder(1e-5, 1))
 
 
@@ -62,6 +62,10 @@ def _takes(name: str) -> Callable[["Experiment"], bool]:
 
 def _has_layers(experiment: "Experiment") -> bool:
     return experiment.model == "network" and bool(experiment.hidden)
+
+
+def _two_classes(experiment: "Experiment") -> bool:
+    return experiment.two_classes
 
 
 def _own_table(experiment: "Experiment") -> bool:
@@ -123,6 +127,14 @@ class Experiment(BaseModel):
     scale_ratio: Annotated[float, Setting(
         "Scale ratio", "How many times wider the last input spreads than the first.", "more data",
         ladder(1, 1000), applies=_takes("scale_ratio"))] = Field(1.0, ge=1, le=1000)
+    imbalance: Annotated[float, Setting(
+        "Imbalance", "The positive class's share of the rows. At 0.5 the classes are left as they "
+        "are drawn.", "more data", (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 0.9),
+        applies=lambda e: _generated(e) and e.two_classes)] = Field(0.5, ge=0.001, le=0.999)
+    positive: Annotated[str, Setting(
+        "Positive class", "Of two classes, the one to find: precision, recall and the threshold "
+        "are about it.", "more data", expects="the name of one of the two classes",
+        applies=_two_classes)] = Field("", max_length=1000)
     data_seed: Annotated[int, Setting(
         "Data seed", "Sets the generated rows and the split.", "more data")] = _SEED
     added: Annotated[tuple[tuple[Coordinate, ...], ...], Nested, Setting(
@@ -168,6 +180,9 @@ class Experiment(BaseModel):
     dropout: Annotated[float, Setting(
         "Dropout", "The chance that a hidden unit sits out a row in training.", "more model",
         (0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7), applies=_has_layers)] = Field(0.0, ge=0, le=0.9)
+    threshold: Annotated[float, Setting(
+        "Threshold", "The probability above which a row is called positive. It changes no weight.",
+        "more model", [n / 100 for n in range(101)], applies=_two_classes)] = Field(0.5, ge=0, le=1)
 
     learning_rate: Annotated[float, Setting(
         "Learning rate", "How far each update steps against the gradient.", "training",
@@ -215,6 +230,12 @@ class Experiment(BaseModel):
     @property
     def regression(self) -> bool:
         return self.task == "regression" if self.dataset == "table" else self.entry.regression
+
+    @property
+    def two_classes(self) -> bool:
+        """True for any table of classes too, since only its rows tell how many there are."""
+        count = self.classes if self.applies("classes") else self.entry.classes
+        return count == 2 and not self.regression
 
     @property
     def input_count(self) -> int:

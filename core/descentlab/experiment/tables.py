@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from descentlab.arrays import Array
+from descentlab.data.classes import usual_positive
 from descentlab.data.dataset import Dataset
 from descentlab.experiment.datasets import make_dataset
 from descentlab.experiment.defaults import MODELS, chosen
@@ -54,7 +55,13 @@ def table_experiment(table: "Table", fields: Mapping[str, Any]) -> Experiment:
     }
     given = _usual_split(len(usable_rows(table, choice))) | given
     draft = parse(given)
-    return parse({**_suited(draft, make_dataset(draft, table), given), **given})
+    dataset = make_dataset(draft, table)
+    if dataset.two_classes:
+        given["positive"] = dataset.class_names[dataset.positive]
+        given.setdefault("model", "network" if draft.hidden else "logistic")
+    else:
+        given |= {"positive": None, "threshold": None}
+    return parse({**_suited(draft, dataset, given), **given})
 
 
 def resuited(old: Experiment, new: Experiment, dataset: Dataset) -> Experiment:
@@ -79,6 +86,13 @@ def chosen_settings(experiment: Experiment, dataset: Dataset) -> dict[str, Any]:
         for name, value in e.to_fields().items()
         if value != usual.get(name) and name not in (*_TRAINING, "table", "target", "features")
     }
+    if e.model != "network":  # which linear model suits depends on the target
+        settings.pop("model", None)
+    if dataset.two_classes:
+        settings["positive"] = dataset.class_names[dataset.positive]
+        is_usual = dataset.positive == usual_positive(dataset.class_names, dataset.targets)
+        if is_usual and "threshold" not in settings:
+            del settings["positive"]
     settings |= _chosen_training(e, dataset)
     if "learning_rate" in settings:  # a rate means something only with its optimiser
         settings |= {"optimizer": e.optimizer, "schedule": e.schedule}
@@ -180,7 +194,7 @@ def _at_least(value: float, rungs: tuple[float, ...]) -> int:
 def _implied_task(given: Mapping[str, Any]) -> str | None:
     with suppress(ValueError):
         model = chosen(given.get("model", "network"), MODELS)
-        return {"linear": "regression", "softmax": "classification"}.get(model)
+        return {"linear": "regression", "network": None}.get(model, "classification")
     return None
 
 

@@ -44,7 +44,9 @@ def _points(dataset: Dataset, rows: Array, size: float) -> list[dict[str, Any]]:
     inputs, targets = dataset.inputs[rows], dataset.targets[rows]
     flat = inputs.shape[1] == 1
     heights = inputs[:, -1] if not flat else targets
-    if flat and dataset.class_names:  # a rug below the probabilities
+    if flat and dataset.two_classes:  # at 0 and 1, so that the S-curve runs through them
+        heights = 1.0 * (targets == dataset.positive)
+    elif flat and dataset.class_names:  # a rug below the probabilities
         heights = -0.04 - 0.14 * (targets + 0.5) / dataset.outputs
     traces = []
     for is_test in (False, True):
@@ -106,6 +108,7 @@ def _truth(dataset: Dataset) -> list[dict[str, Any]]:
     if len(ticks) == 2:
         return [line_trace(boundary_lines(ticks, values), "best possible", _DASHED)]
     curves = softmax(values.T) if dataset.class_names else values.T
+    curves = curves[[dataset.positive]] if dataset.two_classes else curves
     return [
         line_trace(np.column_stack([points, curve]), "truth", _DASHED, showlegend=k == 0)
         for k, curve in enumerate(curves)
@@ -123,7 +126,10 @@ def field_figure(dataset: Dataset, truth: bool = False, small: bool = False) -> 
         theme.axis(label, span, minallowed=span[0], maxallowed=span[1], showgrid=len(spans) == 1)
         for label, span in zip(labels, spans, strict=True)
     ]
-    if dataset.class_names:
+    if dataset.two_classes:
+        title = f"probability of {plain(dataset.class_names[dataset.positive], 14)}"
+        upward = theme.axis(title, [-0.08, 1.08], tickvals=[0, 0.25, 0.5, 0.75, 1])
+    elif dataset.class_names:
         upward = theme.axis("probability", [-0.2, 1.05], tickvals=[0, 0.25, 0.5, 0.75, 1])
     else:
         upward = theme.axis(plain(dataset.target_name), padded(dataset.targets, 0.12))

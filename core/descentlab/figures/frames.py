@@ -16,9 +16,13 @@ MEASURED = COLUMNS[1:]  # a frame and a point of a curve both start with these
 _OF_TEST = [at for at, name in enumerate(MEASURED) if name.startswith("test_")]
 
 
+def most_shown(dataset: Dataset) -> int:
+    return min(SAMPLE_ROWS, _SAMPLE_CELLS // len(dataset.feature_names))
+
+
 def shown_rows(dataset: Dataset) -> Array:
     """The rows that plots draw: those up to the held-out ones, or a fixed random sample."""
-    most = min(SAMPLE_ROWS, _SAMPLE_CELLS // len(dataset.feature_names))
+    most = most_shown(dataset)
     if (count := dataset.held_out.stop) <= most:
         return np.arange(count)
     rows = np.random.RandomState(0).permutation(count)[:most]
@@ -40,8 +44,10 @@ class FrameEncoder:
         self.sampled = self.dataset.rows * seconds_a_row > 3e-3 and self.dataset.rows > SAMPLE_ROWS
         self.meter = run.meter
         if self.sampled:
-            precision = run.experiment.precision
-            self.meter = Meter(run.network, run.loss, run.dataset, precision, self.rows)
+            e = run.experiment
+            self.meter = Meter(
+                run.network, run.loss, run.dataset, e.precision, self.rows, e.threshold
+            )
         self.seconds_a_frame = len(self.meter.x) * seconds_a_row
 
         layered, flat = alone and len(sizes) > 2, alone and len(sizes) == 2
@@ -61,7 +67,7 @@ class FrameEncoder:
 
     @cached_property
     def truth(self) -> Array | None:
-        return baselines.true_weights(self.dataset)
+        return baselines.true_weights(self.dataset, self.settings.model)
 
     @cached_property
     def exact(self) -> baselines.ClosedForm | None:

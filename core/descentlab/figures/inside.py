@@ -28,12 +28,15 @@ def network_panel(lane: FrameEncoder, can_edit: bool, can_resize: bool) -> Spec:
     note = "Green is positive, purple negative. Dots are biases."
     if max(lane.run.network.sizes) > 12:
         note = "Green is positive, purple negative. A matrix has a row for each unit."
+    outputs = dataset.class_names or (dataset.target_name,)
+    if lane.settings.model == "logistic":
+        outputs = (outputs[dataset.positive],)
     spec: Spec = {
         "kind": "network",
         "title": "Network",
         "note": note,
         "inputs": [short(label) for label in dataset.feature_labels],
-        "outputs": [short(name, 14) for name in dataset.class_names or (dataset.target_name,)],
+        "outputs": [short(name, 14) for name in outputs],
         "classes": dataset.class_names,
         "output": output_scale(dataset),
         "values": None if dataset.class_names else value_scale(dataset),

@@ -1,13 +1,17 @@
 """Predictions row by row, which suit any number of inputs."""
 
+from typing import Any
+
 import numpy as np
 
 from descentlab.arrays import Array
 from descentlab.data.dataset import Dataset
 from descentlab.figures import theme
 from descentlab.figures.field import output_scale, sample_note
-from descentlab.figures.frames import shown_rows
+from descentlab.figures.frames import most_shown, shown_rows
 from descentlab.figures.theme import MUTED, Spec, packed, plain
+
+_MOST_WITH_MARGINS = 12  # classes
 
 
 def rows_for_player(dataset: Dataset, rows: Array) -> Spec:
@@ -21,10 +25,19 @@ def rows_for_player(dataset: Dataset, rows: Array) -> Spec:
 
 
 def judged_rows(dataset: Dataset) -> tuple[Array, str]:
-    """The held-out rows that plots draw, or the training rows if there are none."""
-    rows = shown_rows(dataset)
-    test = rows[rows >= dataset.train_rows]
-    return (test, dataset.held_out_name) if len(test) else (rows, "training")
+    """The held-out rows, or the training rows if there are none. Of very many, a sample."""
+    rows = np.arange(dataset.rows)[dataset.held_out]
+    if not len(rows):
+        return shown_rows(dataset), "training"
+    return np.sort(
+        np.random.RandomState(0).permutation(rows)[: most_shown(dataset)]
+    ), dataset.held_out_name
+
+
+def judged_note(dataset: Dataset) -> str:
+    rows, part = judged_rows(dataset)
+    there = len(dataset.targets[dataset.held_out]) or dataset.train_rows
+    return f"A sample of the {there:,} {part} rows." if len(rows) < there else ""
 
 
 def confusion_panel(dataset: Dataset) -> Spec:
@@ -32,16 +45,24 @@ def confusion_panel(dataset: Dataset) -> Spec:
     count = dataset.outputs
     ticks = list(range(0, count, -(-count // 20)))
     names = [plain(dataset.class_names[k], 14) for k in ticks]
-    labels = {"tickvals": ticks, "ticktext": names, "showgrid": False, "fixedrange": True}
+    margins = count <= _MOST_WITH_MARGINS  # a last column of recalls, and a last row of precisions
+
+    def labels(last: str) -> dict[str, Any]:
+        named = {"tickvals": ticks + [count] * margins, "ticktext": names + [last] * margins}
+        return {**named, "showgrid": False, "fixedrange": True}
+
     longest = min(14, max(len(dataset.class_names[k]) for k in ticks))
-    slanted = len(ticks) * (longest + 1) > 40
-    x = theme.axis("predicted", [-0.5, count - 0.5], tickangle=-40 * slanted, **labels)
-    y = theme.axis("actual", [count - 0.5, -0.5], **labels)
-    margin = {"l": 36 + 7 * longest, "t": 8, "b": 46 + 5 * longest * slanted}
+    slanted = len(ticks) * (longest + 1) > 30
+    end = count + margins - 0.5
+    x = theme.axis("predicted", [-0.5, end], tickangle=-40 * slanted, **labels("recall"))
+    y = theme.axis("actual", [end, -0.5], **labels("precision"))
+    margin = {"l": 30 + 7 * max(longest, 8 * margins), "t": 8, "b": 46 + 5 * longest * slanted}
     return {
         "kind": "confusion",
         "title": f"Confusion matrix, {len(rows):,} {part} rows",
-        "note": sample_note(dataset),
+        "note": judged_note(dataset),
+        "margins": margins,
+        "shares": ["precision", "recall"],  # of a class's column, and of its row
         "figure": theme.figure([], x, y, margin),
         "rows": rows_for_player(dataset, rows),
     }

@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from descentlab.data.dataset import Dataset
-from descentlab.figures import curves, inside, results, theme
+from descentlab.figures import curves, inside, results, theme, threshold
 from descentlab.figures.by_hand import is_a_line, line_panel
 from descentlab.figures.drawing import Strokes, drawing_panel
 from descentlab.figures.field import field_panel
@@ -20,7 +20,7 @@ from descentlab.figures.frames import MEASURED, FrameEncoder
 from descentlab.figures.plane import fits_on_paper
 from descentlab.figures.surface import hand_surface_panel, has_surface, surface_panel
 from descentlab.figures.theme import Spec
-from descentlab.figures.weights import weights_panel
+from descentlab.figures.weights import sorted_weights_panel, weights_panel
 
 VIEWS = {
     "overview": "Overview",
@@ -30,11 +30,13 @@ VIEWS = {
     "gradients": "Gradients",
     "surface": "Loss surface",
     "results": "Predictions",
+    "threshold": "Threshold",
     "draw": "Draw",
 }
 
 
 Share = Annotated[float, Field(ge=0, le=1)]
+Cost = Annotated[float, Field(ge=0, le=threshold.MAX_COST)]
 _MOST_POINTS = 1000
 
 
@@ -55,6 +57,8 @@ class ViewOptions(BaseModel):
     test: bool = False
     across: int = 0
     up: int = 1
+    miss_cost: Cost = 1
+    alarm_cost: Cost = 1
     drawing: Annotated[tuple[tuple[tuple[Share, Share], ...], ...], AfterValidator(_bounded)] = ()
 
 
@@ -66,6 +70,7 @@ class Permissions:
     weights: bool = False
     layers: bool = False
     settings: bool = False  # continue from here, and remedies
+    threshold: bool = False
     drawing: bool = True  # Python makes the pixels, so a recording cannot offer it
 
 
@@ -104,6 +109,7 @@ class Scene:
             "network": alone,
             "hidden": layered,
             "gradients": layered,
+            "threshold": alone and first.dataset.two_classes,
             "surface": has_surface(lanes),
             "results": alone and (fits_on_paper(first.dataset) or first.dataset.image_side > 0),
         }
@@ -128,6 +134,18 @@ class Scene:
         palette = {name.lower(): getattr(theme, name) for name in _NAMED_COLORS}
         palette["classes"] = [theme.color(k) for k in range(10)]
         return {"lanes": lanes, "views": self.views, "palette": palette, "measured": len(MEASURED)}
+
+    def cuts(self, with_rows: bool) -> tuple[list[Spec | None], list[Part]]:
+        """Each two-class run's cut, and perhaps the rows that the player counts on either side."""
+        cuts: list[Spec | None] = []
+        parts = []
+        for lane in self.lanes:
+            cut = lane.meter.cut._asdict() if lane.dataset.two_classes else None
+            if cut and with_rows:
+                parts.append(_of_data(threshold.counted_rows, lane.dataset))
+                cut["rows"] = parts[-1].key
+            cuts.append(cut)
+        return cuts, parts
 
     def panels(self, options: ViewOptions) -> list[tuple[Spec, Part]]:
         """Each panel of a view: where it goes, and what it is."""
@@ -168,6 +186,12 @@ class Scene:
             case "surface":
                 axes = options.across, options.up
                 main = [Part.of(surface_panel(self.lanes, *axes, permissions.weights))]
+            case "threshold":
+                costs = options.alarm_cost, options.miss_cost
+                main = [Part.of(threshold.scores_panel(dataset, permissions.threshold, *costs))]
+                main += [_of_data(curve, dataset) for curve in threshold.CURVES]
+                counts = _of_data(results.results_panel, dataset)
+                return main, [picture, counts if fits_on_paper(dataset) else loss]
             case "results" if dataset.image_side:
                 images = _of_data(results.images_panel, dataset, hidden)
                 main = [images, _of_data(results.mistakes_panel, dataset)]
@@ -178,6 +202,10 @@ class Scene:
                 main, side = [picture], [loss]
                 if dataset.image_side > 2:
                     side.insert(0, _of_data(results.images_panel, dataset, hidden))
+                elif lane.settings.model == "logistic":
+                    side.insert(0, Part.of(sorted_weights_panel(lane)))
+                    if not fits_on_paper(dataset):  # many names need the tall panel
+                        main[0], side[0] = side[0], main[0]
                 elif not hidden:
                     side.insert(0, Part.of(weights_panel(lane)))
                 elif permissions.layers and not published:

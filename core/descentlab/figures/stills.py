@@ -9,7 +9,8 @@ from descentlab.figures import curves, field, plane, results, theme
 from descentlab.figures.frames import FrameEncoder
 from descentlab.figures.surface import has_surface, surface_panel
 from descentlab.figures.theme import Spec
-from descentlab.figures.weights import weights_panel
+from descentlab.figures.weights import sorted_weights_panel, weights_panel
+from descentlab.training.class_measures import by_class, confusion
 from descentlab.training.run import TrainingRun
 
 
@@ -53,12 +54,16 @@ def _predictions(lane: FrameEncoder) -> go.Figure:
     dataset, spec = lane.dataset, results.results_panel(lane.dataset)
     if dataset.class_names:
         rows, _ = results.judged_rows(dataset)
-        counts = np.zeros((dataset.outputs, dataset.outputs), dtype=int)
-        predicted = lane.run.outputs(dataset.inputs[rows]).argmax(axis=1)
-        np.add.at(counts, (dataset.targets[rows], predicted), 1)
+        predicted = lane.run.classes(dataset.inputs[rows])
+        counts = confusion(dataset.targets[rows], predicted, dataset.outputs)
         shades = [[0, "white"], [1, theme.LEARNED]]
         cells = go.Heatmap(z=counts, texttemplate="%{z}", colorscale=shades, showscale=False)
-        return _still(spec, [cells])
+        ticks, last = list(range(dataset.outputs)), [dataset.outputs] * dataset.outputs
+        shares = [f"{share:.0%}" for share in by_class(counts)[:, :2].T.ravel()]
+        text = go.Scatter(
+            x=ticks + last, y=last + ticks, text=shares, mode="text", showlegend=False
+        )
+        return _still(spec, [cells, text] if spec["margins"] else [cells])
     is_test = lane.rows >= dataset.train_rows
     marker = {
         "color": np.where(is_test, theme.TEST, theme.MUTED),
@@ -76,6 +81,7 @@ def _field(lane: FrameEncoder) -> go.Figure:
         lines = [
             go.Scatter(x=ticks[0], y=y, line_color=theme.color(k), showlegend=False)
             for k, y in enumerate(outputs.T)
+            if not dataset.two_classes or k == dataset.positive
         ]
         return _still(spec, lines)
 
@@ -90,6 +96,10 @@ def _field(lane: FrameEncoder) -> go.Figure:
         middle, reach = spec["values"]
         colors = [theme.NEGATIVE, "white", theme.POSITIVE]
         return _still(spec, [shade(outputs, colors, middle - reach, middle + reach)])
+    if dataset.two_classes:  # scaled so that the two are level at the threshold
+        positive, threshold = lane.run.meter.cut
+        outputs = outputs * np.where(np.arange(2) == positive, 1 - threshold, threshold)
+        outputs /= outputs.sum(axis=1, keepdims=True) + 1e-300
     best, chance = outputs.argmax(axis=1), 1 / dataset.outputs
     regions = [
         shade(np.where(best == k, outputs[:, k], np.nan), ["white", theme.color(k)], chance, 1)
@@ -99,7 +109,22 @@ def _field(lane: FrameEncoder) -> go.Figure:
     return _still(spec, [*regions, field.line_trace(line, "boundary", {"color": theme.INK})])
 
 
+def _sorted_weights(lane: FrameEncoder) -> go.Figure:
+    spec, positive = sorted_weights_panel(lane), lane.dataset.positive
+    weights = lane.bars(lane.run.weights[0])[0, :-1]
+    order = np.argsort(weights)
+    colors = [theme.color(positive if weight > 0 else 1 - positive) for weight in weights[order]]
+    names = [theme.plain(spec["labels"][index]) for index in order]
+    x = theme.axis(theme.plain(" weight ".join(spec["sides"]), 60))
+    y = theme.axis("", tickvals=list(range(len(names))), ticktext=names)
+    figure = theme.figure([], x, y, {"l": 160}, height=200 + 16 * min(len(names), 100))
+    bars = go.Bar(x=weights[order], orientation="h", marker_color=colors, showlegend=False)
+    return _still(spec | {"figure": figure}, [bars])
+
+
 def _weights(lane: FrameEncoder) -> go.Figure:
+    if lane.settings.model == "logistic":
+        return _sorted_weights(lane)
     spec = weights_panel(lane)
     heights = lane.bars(lane.run.weights[0]).ravel()[: len(spec["labels"])]
     colors = [theme.color(index // spec["perClass"]) for index in range(len(heights))]

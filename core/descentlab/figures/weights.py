@@ -93,3 +93,29 @@ def weights_panel(lane: FrameEncoder) -> Spec:
         "known": {name: values.tolist() for name, values in known.items()},
         "readout": errors,
     }
+
+
+def sorted_weights_panel(lane: FrameEncoder) -> Spec:
+    """Logistic regression's one weight a feature. The player sorts them as they change."""
+    dataset, truth = lane.dataset, lane.truth
+    negative, positive = (dataset.class_names[k] for k in (1 - dataset.positive, dataset.positive))
+    features = len(dataset.feature_labels)
+    readout = [{"name": "bias", "column": lane.columns["bars"] + features}]
+    note = f"Each unit of a feature adds its weight to the log odds of {short(positive)}."
+    if dataset.truth is None and dataset.scale_inputs:
+        note = (
+            f"What a standard deviation of each feature adds to the log odds of {short(positive)}."
+        )
+    if truth is not None:
+        readout.append({"name": "largest error", "column": lane.columns["errors"]})
+        note += f" Diamonds are the true weights, and the true bias is {truth[0, -1]:.3g}."
+    return {
+        "kind": "sorted-weights",
+        "title": "Weights",
+        "note": note,
+        "labels": [short(label, 30) for label in dataset.feature_labels],
+        "sides": [f"← {short(negative, 14)}", f"{short(positive, 14)} →"],
+        "unit": "in the data's own units" if dataset.scale_inputs else "learned",
+        "truth": None if truth is None else truth[0, :-1].tolist(),
+        "readout": readout,
+    }

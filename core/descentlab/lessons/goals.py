@@ -33,7 +33,7 @@ def _metric(name: str) -> Callable[[TrainingRun, TrainingRun | Twin], float | No
 
 
 def _weight_error(run: TrainingRun, end: TrainingRun | Twin) -> float | None:
-    truth = true_weights(run.dataset)
+    truth = true_weights(run.dataset, run.experiment.model)
     if truth is None or run.experiment.hidden:
         return None
     learned = run.dataset.in_own_units(run.network.layers(end.parameters)[0])

@@ -30,7 +30,9 @@ CONTROLS = {
     "points": "Points, by hand",
 }
 MAX_RIVALS = 7
-View = Literal["overview", "hand", "draw", "network", "hidden", "gradients", "surface", "results"]
+View = Literal[
+    "overview", "hand", "draw", "network", "hidden", "gradients", "surface", "results", "threshold"
+]
 
 
 def playable(given: Any) -> Experiment:

@@ -1,7 +1,7 @@
 """Display: the runs that one screen plays, how they are viewed, and where the playhead is."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
 from secrets import token_hex
 from time import perf_counter
@@ -18,8 +18,10 @@ from descentlab.live.state import LabState
 from descentlab.live.stream import Frame, Stream
 from descentlab.sharing.links import read_speed
 from descentlab.training.work import Work
+from descentlab.validation import validated
 
-LINK_KEYS = ("speed", "view", "truth")
+_COSTS = ("miss_cost", "alarm_cost")
+LINK_KEYS = ("speed", "view", "truth", *_COSTS)
 FOLLOW_SECONDS = 1.0  # a held slider is followed if each of its values takes less than this
 _TRIAL_SECONDS = 0.04  # of training, before its length is judged
 _SMALL_CELLS = 50_000  # numbers in the rows and weights of runs that are worth keeping
@@ -36,6 +38,12 @@ class Lineup:
     permissions: Permissions = field(default_factory=Permissions)
     paused: bool = False  # it opens standing still
     occasion: Hashable = None  # the same runs start afresh when this changes
+
+    def trains_like(self, other: "Lineup") -> bool:
+        """Whether only thresholds differ, so that the same runs can go on."""
+        mine, theirs = self.experiments, other.experiments
+        alike = len(mine) == len(theirs) and all(map(editing.train_alike, mine, theirs))
+        return alike and replace(self, experiments=theirs) == other
 
 
 @dataclass
@@ -68,13 +76,17 @@ class Display:
         if (view := query.get("view", self.first_view)) not in VIEWS:
             raise InputError(f"view must be one of {', '.join(VIEWS)} (got {shown(view)})")
         self.speed = read_speed(query["speed"]) if "speed" in query else "auto"
-        self.options = ViewOptions(view=view, truth=query.get("truth", "0") not in ("0", "false"))
+        chosen = {"view": view, "truth": query.get("truth", "0") not in ("0", "false")}
+        costs = {key: query[key] for key in _COSTS if key in query}
+        self.options = validated(ViewOptions, chosen | costs, "setting")
         self._resend()
 
     def link(self) -> dict[str, str]:
         """The viewer's choices, where they are not the usual ones."""
         usual = {"speed": "auto", "view": self.first_view, "truth": "0"}
-        chosen = as_text(self.speed), self.options.view, str(int(self.options.truth))
+        usual |= dict.fromkeys(_COSTS, "1")
+        chosen = [as_text(self.speed), self.options.view, str(int(self.options.truth))]
+        chosen += [as_text(getattr(self.options, key)) for key in _COSTS]
         return {
             key: text for key, text in zip(LINK_KEYS, chosen, strict=True) if text != usual[key]
         }
@@ -93,6 +105,8 @@ class Display:
         self._resend()
 
     def grab(self, key: str) -> None:
+        if key == "threshold":  # the run plays on under it
+            return
         if self.stream and (self.hold is None or self.hold.key != key):
             timeline, tick = self.stream.timeline, self.playhead.tick
             at_end = tick >= (timeline.ticks if timeline.end is None else timeline.end)
@@ -120,6 +134,8 @@ class Display:
         if lineup is None:
             self.state.jobs.cancel(*_JOBS)
             self.lineup, self.stream, self.hold = None, None, None
+        elif lineup != self.lineup and self._on_screen and self._plays(lineup):
+            self._move_thresholds(lineup)
         elif lineup != self.lineup:
             self._change_to(lineup, hold, pause)
         elif not self._on_screen:
@@ -142,6 +158,16 @@ class Display:
     def _new_stream(self, lineup: Lineup) -> Stream:
         runs = [self.state.start_run(experiment) for experiment in lineup.experiments]
         return Stream(runs, lineup.names, lineup.permissions)
+
+    def _plays(self, lineup: Lineup) -> bool:
+        return self.lineup is not None and self.hold is None and self.lineup.trains_like(lineup)
+
+    def _move_thresholds(self, lineup: Lineup) -> None:
+        assert self.stream is not None
+        self.lineup = lineup
+        frames = self.stream.move_thresholds([e.threshold for e in lineup.experiments])
+        if "opening" not in self.state.jobs:
+            self._send(self.stream, frames)
 
     def _change_to(self, lineup: Lineup, hold: Hold | None, pause: bool) -> None:
         earlier, branch = self.stream if self._on_screen else None, None

@@ -14,22 +14,30 @@ class Findings:
     def __init__(self, runs: Sequence[TrainingRun], names: Sequence[str]) -> None:
         self._runs, self._names = runs, names
         self.notes: list[dict[str, Any]] = []
+        self._latest: dict[str, Any] = {}  # before any advice was added to it
 
     def look_at(self, tick: int) -> None:
         """Note what can be said of the furthest point, for when the screen gets there."""
         if self.notes and self.notes[-1]["tick"] == tick:
             return
-        said: dict[str, Any] = {}
-        if len(self._runs) > 1:
-            if lost := [n for n, run in zip(self._names, self._runs, strict=True) if run.diverged]:
-                said = {"kind": "diverged", "sentence": f"Diverged: {'; '.join(lost)}."}
-        elif finding := diagnose(self._runs[0]):
-            said = asdict(finding)
+        said = self._latest = self._say()
         kinds = [note.get("kind") for note in self.notes[-2:]]
         if kinds == [said.get("kind")] * 2:  # keep when it began, and the newest evidence
             self.notes.pop()
         if said or self.notes:
             self.notes = [*self.notes[-7:], {"tick": tick, **said}]
+
+    def look_again(self, tick: int) -> None:
+        """After the threshold has moved. Advice stays if what it was about still holds."""
+        if self._say() != self._latest:
+            self.notes = [note for note in self.notes if note["tick"] < tick]
+            self.look_at(tick)
+
+    def _say(self) -> dict[str, Any]:
+        if len(self._runs) == 1:
+            return asdict(finding) if (finding := diagnose(self._runs[0])) else {}
+        lost = [name for name, run in zip(self._names, self._runs, strict=True) if run.diverged]
+        return {"kind": "diverged", "sentence": f"Diverged: {'; '.join(lost)}."} if lost else {}
 
     @property
     def wants_advice(self) -> bool:
@@ -39,7 +47,8 @@ class Findings:
         return ended and "kind" in latest and "remedy" not in latest
 
     def advise(self) -> Work[None]:
-        if advice := (yield from advise(self._runs[0])):
+        about = self._latest
+        if (advice := (yield from advise(self._runs[0]))) and about is self._latest:
             self.notes = [*self.notes[:-1], self.notes[-1] | asdict(advice)]
 
     def remedy_at(self, tick: int) -> dict[str, Any]:

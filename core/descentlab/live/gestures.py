@@ -35,6 +35,8 @@ def apply(
             return editing.start_from(experiment, [(0, 0, 0, weight), (0, 0, 1, bias)])
         case "set-start" if allowed.weights:
             return editing.start_from(experiment, gesture.edits)
+        case "set-threshold" if allowed.threshold and len(gesture.point) == 1:
+            return editing.adjust(experiment, threshold=gesture.point[0])
         case "continue" if allowed.settings:
             return editing.continue_from(experiment, state.dataset(experiment).train_rows, step)
         case "add-unit" | "remove-unit" if allowed.layers:

@@ -19,7 +19,9 @@ _SCRIPT = "data:text/javascript;charset=utf-8;base64,"
 
 def replay_html(run: TrainingRun) -> Work[str]:
     """The whole run with every view, whatever point `run` itself has reached."""
-    stream = Stream([TrainingRun(run.experiment, run.dataset)], (), Permissions(drawing=False))
+    stream = Stream(
+        [TrainingRun(run.experiment, run.dataset)], (), Permissions(threshold=True, drawing=False)
+    )
     count = max(8, min(stream.rate * stream.seconds, _FRAME_BYTES / (4 * stream.width)))
     stride = max(1, round(stream.timeline.ticks / count))
     batches, known = list[bytes](), set[str]()

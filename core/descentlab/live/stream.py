@@ -17,6 +17,7 @@ from descentlab.live.findings import Findings
 from descentlab.live.messages import Frames, Speed
 from descentlab.live.timeline import Timeline
 from descentlab.live.wire import Batch
+from descentlab.training.class_measures import TWO_CLASS_MEASURES
 from descentlab.training.run import TrainingRun
 from descentlab.training.work import SLICE, Pace, Work
 
@@ -45,7 +46,9 @@ class Stream:
         self.lanes = [FrameEncoder(r, n, len(runs) == 1) for r, n in zip(runs, names, strict=True)]
         self.timeline, self.scene = Timeline(runs), Scene(self.lanes, permissions)
         self.findings = Findings(runs, names)
-        self.id = Part.of({"runs": [run.experiment.to_fields() for run in runs], "": names}).key
+        trained = [run.experiment.to_fields() | {"threshold": None} for run in runs]
+        self.id = Part.of({"runs": trained, "": names}).key
+        self._threshold_moved = False
         self.records_sent = [0] * len(runs)  # how many points of each run's history the player has
         self._pace, self._measuring = Pace(), Pace()
 
@@ -64,6 +67,16 @@ class Stream:
     def _frame_seconds(self) -> float:
         """To measure a frame. Too high a guess makes small batches, and each costs the browser."""
         return min(self._slowest_frame, self._measuring.seconds or inf)
+
+    def move_thresholds(self, thresholds: Sequence[float]) -> list[Frame]:
+        """Nothing is trained. Returns the last frame of runs that have ended, to measure again."""
+        self._threshold_moved = True
+        for lane, threshold in zip(self.lanes, thresholds, strict=True):
+            lane.run.move_threshold(threshold)
+            lane.meter.cut = lane.run.meter.cut
+        self.findings.look_again(self.timeline.reached)
+        end = self.timeline.end
+        return [] if end is None else [Frame(end, [run.parameters.copy() for run in self.runs])]
 
     def opening(self, speed: Speed, start: int = 0, crowd: int = 1) -> Work[list[Frame]]:
         """The first frames, sent unasked so that a new run shows without a round trip."""
@@ -136,7 +149,9 @@ class Stream:
         counts = [len(new) for new in records]
         self.records_sent = [sum(pair) for pair in zip(self.records_sent, counts, strict=True)]
         panels = self.scene.panels(options)
+        cuts, counted = self.scene.cuts(self._threshold_moved or options.view == "threshold")
         header |= {
+            "cuts": cuts,
             "run": self.id,
             "show": self._show.key,
             "options": options.model_dump(),
@@ -146,7 +161,7 @@ class Stream:
             "findings": self.findings.notes,
             "end": self._ending(),
         }
-        parts = [self._show, *self.scene.tables.values(), *(part for _, part in panels)]
+        parts = [self._show, *self.scene.tables.values(), *counted, *(part for _, part in panels)]
         return Batch(header, parts, numbers)
 
     def _ending(self) -> dict[str, Any] | None:
@@ -155,7 +170,10 @@ class Stream:
         run, alone = self.runs[0], len(self.runs) == 1
         notes = [stopping_sentence(run)] * alone
         if alone and self.lanes[0].sampled:
-            values = {k: v for k, v in open_metrics(run).items() if v is not None}
+            minor = [f"train_{name}" for name in TWO_CLASS_MEASURES]
+            values = {
+                k: v for k, v in open_metrics(run).items() if v is not None and k not in minor
+            }
             figures = (
                 f"{k.replace('_', ' ').replace('r2', 'R²')} {v:.4g}" for k, v in values.items()
             )

@@ -101,9 +101,7 @@ class TwoClassCrossEntropy(CrossEntropy):
         return np.where(super().encode(targets, outputs), 1.0, -1.0)
 
     def value(self, output: Array, y: Array) -> Array:
-        behind = (output[..., 1, :] - output[..., 0, :]) * y[0]
-        losses: Array = np.maximum(behind, 0.0) + np.log1p(np.exp(-np.abs(behind)))
-        return losses
+        return softplus((output[..., 1, :] - output[..., 0, :]) * y[0])
 
     def delta(self, output: Array, y: Array, out: Array) -> None:
         if output.ndim == 2:
@@ -111,6 +109,33 @@ class TwoClassCrossEntropy(CrossEntropy):
         else:
             np.matmul(self._half_gap, output, out)
         np.subtract(np.tanh(out, out), y, out)
+
+
+class BinaryCrossEntropy(CrossEntropy):
+    """For one logit z with p = σ(z): −y ln p − (1 − y) ln(1 − p), with the gradient p − y.
+
+    With y = ±1 in place of 1 and 0, the gradient is ½·(tanh(z/2) − y), which cannot overflow.
+    """
+
+    delta_scale = 0.5
+
+    def __init__(self, positive: int, precision: str) -> None:
+        self._positive, self._half = positive, np.array(0.5, precision)
+
+    def encode(self, targets: Array, outputs: int) -> Array:
+        return np.where(targets[None, :] == self._positive, 1.0, -1.0)
+
+    def value(self, output: Array, y: Array) -> Array:
+        return softplus(output[..., 0, :] * -y[0])
+
+    def delta(self, output: Array, y: Array, out: Array) -> None:
+        np.subtract(np.tanh(np.multiply(output, self._half, out), out), y, out)
+
+
+def softplus(z: Array) -> Array:
+    """ln(1 + eᶻ), without overflow."""
+    values: Array = np.maximum(z, 0.0) + np.log1p(np.exp(-np.abs(z)))
+    return values
 
 
 def softmax(logits: Array, out: Array | None = None) -> Array:
@@ -129,7 +154,9 @@ LOSSES: dict[str, type[Loss]] = {
 }
 
 
-def make_loss(name: str, outputs: int, precision: str = "float64") -> Loss:
+def make_loss(name: str, outputs: int, precision: str = "float64", positive: int = 1) -> Loss:
+    if name == "cross_entropy" and outputs == 1:
+        return BinaryCrossEntropy(positive, precision)
     if name == "cross_entropy" and outputs == 2:
         return TwoClassCrossEntropy(precision)
     return LOSSES[name]()

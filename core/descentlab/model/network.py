@@ -1,7 +1,7 @@
 """Network: layer sizes and activations over one flat vector of parameters.
 
-Linear and softmax regression are networks without a hidden layer. A bias is a weight on a
-constant input of 1, so a layer is one matrix (units, inputs + 1) with the biases last.
+Linear, logistic and softmax regression are networks without a hidden layer. A bias is a weight on
+a constant input of 1, so a layer is one matrix (units, inputs + 1) with the biases last.
 Parameters with a leading axis are a stack of networks that train side by side.
 """
 

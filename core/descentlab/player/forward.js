@@ -89,6 +89,18 @@ function sample(packed, extent, range, count) {
   return places;
 }
 
+/** The last layer with a score for every class: a lone one is the positive class's, beside 0. */
+export function classScores(layers, lane, row, cut) {
+  const scores = layers.run(lane, row);
+  if (!cut || scores.length > layers.count) return scores;
+  const both = new Float32Array(2 * layers.count);
+  both.set(scores, cut.positive * layers.count);
+  return both;
+}
+
+/** The class that an output unit speaks for. */
+export const classOf = (unit, lane, cut) => (lane.sizes.at(-1) === 1 ? cut.positive : unit);
+
 /** Each point's best class and how sure it is, from scores a class after another. */
 export function judge(scores, count, best = new Uint8Array(count), sure = new Float32Array(count)) {
   const classes = scores.length / count;

@@ -10,9 +10,13 @@ import { NetworkPanel } from "./panels/network.js";
 import { PathPanel } from "./panels/path.js";
 import { PublishedPanel } from "./panels/published.js";
 import { HiddenPanel, PredictedPanel } from "./panels/scatter.js";
+import { ScoresPanel } from "./panels/scores.js";
+import { SortedWeightsPanel } from "./panels/sorted_weights.js";
+import { CalibrationPanel, TradeoffPanel } from "./panels/tradeoff.js";
 import { WeightsPanel } from "./panels/weights.js";
 
 const KINDS = {
+  calibration: CalibrationPanel,
   confusion: ConfusionPanel,
   curves: CurvesPanel,
   field: FieldPanel,
@@ -26,6 +30,9 @@ const KINDS = {
   path: PathPanel,
   predicted: PredictedPanel,
   published: PublishedPanel,
+  scores: ScoresPanel,
+  "sorted-weights": SortedWeightsPanel,
+  tradeoff: TradeoffPanel,
   weights: WeightsPanel,
 };
 

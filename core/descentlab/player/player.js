@@ -1,5 +1,6 @@
 // The player: takes batches from Python, and shows one frame each time the screen refreshes.
 import { themed } from "./colors.js";
+import { Cuts } from "./cuts.js";
 import { button, element, setAttribute } from "./dom.js";
 import { Finding } from "./finding.js";
 import { PanelGrid } from "./panel_grid.js";
@@ -14,6 +15,7 @@ const SLOW_SECONDS = 1 / 50;
 
 export class Player {
   parts = new Map();
+  cuts = new Cuts(this);
   ghost = null; // the previous run's loss
   focus = null; // the unit under the pointer, which the field shows large
   example = null; // the place in the plot under the pointer, which the network follows
@@ -89,7 +91,9 @@ export class Player {
     }
     this.options = batch.options;
     this.reel.add(batch, this.playback.position);
+    const moved = this.cuts.receive(batch, opens);
     this.grid.arrange(batch.panels, opens);
+    if (moved) this.refresh();
     setAttribute(this.root, "data-view", this.tabs.draw(this.reel.show.views, batch.options.view));
     if (opens) this.#draw(0);
     this.wake();
@@ -161,6 +165,11 @@ export class Player {
     change(this.playback);
     this.#drawn = READING_EVERY - 1; // so that the controls answer in the next frame
     this.wake();
+  }
+
+  /** Draws every panel again in the next frame, numbers included. */
+  refresh() {
+    this.command(() => this.grid.redrawAround());
   }
 
   /** Tells Python of a click that changes the experiment. */

@@ -25,7 +25,7 @@ const tickOf = (frame) => frame.tick;
 export const epochOf = (point) => point[0];
 
 export class Reel {
-  frames = []; // { tick, rows }, with a row of numbers a lane
+  frames = []; // { tick, rows, cuts }: a row of numbers a lane, and the cut that scored it
   findings = [];
   end = null;
   edition = 0; // goes up whenever there is more to draw
@@ -91,7 +91,7 @@ export class Reel {
     for (const tick of batch.ticks) {
       const numbers = batch.numbers.slice(at, (at += width));
       const rows = lanes.map((lane) => numbers.subarray(...lane.span));
-      insert(this.frames, { tick, rows }, tickOf);
+      insert(this.frames, { tick, rows, cuts: batch.cuts }, tickOf);
       rows.forEach((row, index) => {
         const { projection, gradients } = lanes[index].columns;
         insert(this.curves[index], row.slice(0, gradients ? projection : measured), epochOf);

@@ -31,6 +31,8 @@ def weights_npz(run: TrainingRun) -> bytes:
     arrays["x_offset"], arrays["x_scale"] = data.input_scaling.offset, data.input_scaling.scale
     if data.class_names:
         arrays["classes"] = np.array(data.class_names, str)
+        if data.two_classes:
+            arrays["positive"], arrays["threshold"] = map(np.array, run.meter.cut)
     else:
         arrays["y_offset"] = data.target_scaling.offset
         arrays["y_scale"] = data.target_scaling.scale

@@ -16,7 +16,7 @@ MAX_LENGTH = 2 * 1024 * 1024
 JOIN_VARIABLE = "DESCENTLAB_JOIN"
 MAX_SPEED = 100_000
 # Empty unless someone fills them, in this release and every later one.
-_OMITTED_WHEN_EMPTY = ("added", "removed", "features", "changes", "table")
+_OMITTED_WHEN_EMPTY = ("added", "removed", "features", "changes", "table", "positive")
 # What course pages, mail and Streamlit's embedding add to a link.
 _FOREIGN = ("utm_", "fbclid", "gclid", "embed", "authuser")
 

@@ -23,7 +23,7 @@ class ScriptRows:
     def source(self) -> str:
         """Rows that a library call or one equation makes are made. The others are carried along."""
         e = self.experiment
-        if e.added or e.removed or e.dataset == "table":
+        if e.added or e.removed or e.imbalance != 0.5 or e.dataset == "table":
             return "embedded"
         if e.dataset == "linear" and (e.outliers, e.correlation, e.scale_ratio) == (0, 0, 1):
             return "linear"

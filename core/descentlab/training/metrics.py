@@ -1,14 +1,17 @@
 """Losses and scores of snapshots of the parameters, measured as a stack."""
 
 from itertools import pairwise
+from math import isfinite
 
 import numpy as np
 
 from descentlab.arrays import Array
 from descentlab.data.dataset import Dataset
 from descentlab.model.backprop import Pass
+from descentlab.model.decisions import Cut
 from descentlab.model.losses import Loss
 from descentlab.model.network import Network
+from descentlab.training.class_measures import TWO_CLASS_MEASURES, auc, by_class, confusion
 
 # A score is the accuracy, or R². What cannot be measured (no test rows, say) is NaN.
 PARTS = ("train", "validation", "test")
@@ -21,6 +24,15 @@ def score_name(dataset: Dataset) -> str:
     return "accuracy" if dataset.class_names else "r2"
 
 
+def reported(measures: dict[str, float], dataset: Dataset) -> dict[str, float | None]:
+    """With None for NaN, and with the validation rows' measures only if there are such rows."""
+    return {
+        name: float(value) if isfinite(value) else None
+        for name, value in measures.items()
+        if dataset.validation_rows or "validation" not in name
+    }
+
+
 class Meter:
     """Measures on all rows of a dataset, or on a sorted sample of them, without dropout."""
 
@@ -31,8 +43,10 @@ class Meter:
         dataset: Dataset,
         precision: str = "float64",
         rows: Array | None = None,
+        threshold: float = 0.5,
     ) -> None:
-        self.network, self.loss = network, loss
+        self.network, self.loss, self.cut = network, loss, Cut(dataset.positive, threshold)
+        self._two_classes = dataset.two_classes
         self._classes = bool(dataset.class_names)
         chosen = slice(None) if rows is None else rows
         self.x = dataset.x_in(precision)[chosen]
@@ -76,6 +90,21 @@ class Meter:
                     measures[group, score] = marks[:, part].mean(axis=-1)
                 elif spread := self._spreads[which]:
                     measures[group, score] = 1 - marks[:, part].mean(axis=-1) / spread
+        return measures
+
+    def two_class_measures(self, parameters: Array) -> dict[str, float]:
+        """Each part's TWO_CLASS_MEASURES, such as `test_recall`. Empty for other targets."""
+        if not self._two_classes:
+            return {}
+        log_odds = self.cut.log_odds(self.outputs(parameters[None], self.x)[0])
+        actual, called = self.targets == self.cut.positive, self.cut.passes(log_odds)
+        measures: dict[str, float] = {}
+        for name, part in zip(PARTS, self.parts, strict=True):
+            values = [np.nan] * len(TWO_CLASS_MEASURES)
+            if part.start < part.stop:
+                shares = by_class(confusion(actual[part], called[part], 2))[1].tolist()
+                values = [*shares, auc(actual[part], log_odds[part])]
+            measures |= {f"{name}_{m}": v for m, v in zip(TWO_CLASS_MEASURES, values, strict=True)}
         return measures
 
     def losses(self, snapshots: Array) -> Array:
@@ -124,7 +153,7 @@ class Meter:
             output = self._pass(len(snapshots), len(x)).forward(x.T)
             losses[:, piece] = self.loss.value(output, self.encoded(piece))
             if self._classes:
-                np.equal(output.argmax(axis=-2), targets, marks[:, piece])
+                np.equal(self.cut.classes(output), targets, marks[:, piece])
             else:
                 np.square(output[:, 0] - targets, marks[:, piece])
         return losses, marks

@@ -11,7 +11,7 @@ from descentlab.experiment.experiment import Experiment
 from descentlab.model.losses import softmax
 from descentlab.model.penalties import penalty
 from descentlab.training.divergence import divergence_limit, has_diverged
-from descentlab.training.metrics import MEASURES, Meter, score_name
+from descentlab.training.metrics import MEASURES, Meter, reported, score_name
 from descentlab.training.stopping import EarlyStopping
 from descentlab.training.trainer import Checkpoint, Trainer
 from descentlab.training.work import Work, in_slices
@@ -31,7 +31,13 @@ class TrainingRun:
         self.dataset = make_dataset(experiment) if dataset is None else dataset
         self._trainer = trainer = Trainer(experiment, self.dataset)
         self.plan, self.network, self.loss = trainer.plan, trainer.network, trainer.loss
-        self.meter = Meter(self.network, self.loss, self.dataset, experiment.precision)
+        self.meter = Meter(
+            self.network,
+            self.loss,
+            self.dataset,
+            experiment.precision,
+            threshold=experiment.threshold,
+        )
         self.diverged = False
         self._stopping = EarlyStopping(trainer, self.dataset) if experiment.patience else None
         self._kept = False  # whether the best epoch's parameters have replaced the last one's
@@ -150,26 +156,48 @@ class TrainingRun:
 
     @property
     def metrics(self) -> dict[str, float | None]:
-        """Losses, objective and accuracy or R² as they are now. None where there is none."""
+        """Losses, objective and scores as they are now. None where there is none."""
         row = self.records()[-1]
         if row[0] != self.kept_step:
             row = self.measure([self.kept_step], self.parameters[None])[0]
-        return dict(list(self.named(row).items())[2:])
+        with np.errstate(all="ignore"):
+            more = self.meter.two_class_measures(self.parameters)
+        return dict(list(self.named(row).items())[2:]) | reported(more, self.dataset)
 
     def named(self, record: Array) -> dict[str, float | None]:
         names = (name.replace("score", score_name(self.dataset)) for name in COLUMNS)
-        values = (float(value) if np.isfinite(value) else None for value in record)
-        pairs = zip(names, values, strict=True)
-        return {n: v for n, v in pairs if self.dataset.validation_rows or "validation" not in n}
+        return reported(dict(zip(names, record, strict=True)), self.dataset)
 
     def outputs(self, inputs: Array) -> Array:
         """Rows in their own units -> (rows,) predictions, or (rows, classes) probabilities."""
-        x = self.dataset.encode(inputs).astype(self.parameters.dtype)
         with np.errstate(all="ignore"):
-            output = self.meter.outputs(self.parameters[None], x)[0]
+            output = self._output(inputs)
             if self.dataset.class_names:
-                return softmax(output, output).T
+                logits = self.meter.cut.logits(output)
+                return softmax(logits, logits).T
             return self.dataset.target_scaling.undo(output[0])
+
+    def classes(self, inputs: Array) -> Array:
+        """Rows in their own units -> (rows,) predicted classes, as positions."""
+        # In pieces, since the logits are rows × classes.
+        pieces = np.array_split(inputs, 1 + len(inputs) * self.dataset.outputs // 500_000)
+        with np.errstate(all="ignore"):
+            found = [self.meter.cut.classes(self._output(piece)) for piece in pieces]
+        return np.concatenate(found, dtype=int)
+
+    def move_threshold(self, threshold: float) -> None:
+        """Go on under another threshold. The accuracies recorded under the old one are dropped."""
+        self.experiment = self.experiment.replace(threshold=threshold)
+        records = self.records()
+        self.meter.cut = self.meter.cut._replace(threshold=threshold)
+        records[:, [name.endswith("score") for name in COLUMNS]] = np.nan
+        now = self.measure([self.kept_step], self.parameters[None])
+        records[records[:, 0] == self.kept_step] = now
+
+    def _output(self, inputs: Array) -> Array:
+        x = self.dataset.encode(inputs).astype(self.parameters.dtype)
+        output: Array = self.meter.outputs(self.parameters[None], x)[0]
+        return output
 
     def _sound(self) -> bool:
         return not has_diverged(self._trainer.parameters, self._limit)

@@ -45,8 +45,8 @@ class TrainingStack:
                 self._trainer.advance(self._trainer.step + updates, self._after_epoch)
 
     def meter(self, dataset: Dataset | None = None) -> Meter:
-        dataset = dataset or self.dataset
-        return Meter(self.network, self._trainer.loss, dataset, self.first.precision)
+        dataset, loss, first = dataset or self.dataset, self._trainer.loss, self.first
+        return Meter(self.network, loss, dataset, first.precision, threshold=first.threshold)
 
     def by_dataset(self) -> list[tuple[Dataset, Array]]:
         """Each dataset with the parameters (runs, size) that were trained on it, in order."""

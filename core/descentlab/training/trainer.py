@@ -39,7 +39,15 @@ class Checkpoint(NamedTuple):
 
 
 def make_network(experiment: Experiment, dataset: Dataset) -> Network:
-    sizes = (len(dataset.feature_names), *experiment.hidden, dataset.outputs)
+    logistic = experiment.model == "logistic"
+    if logistic and not dataset.two_classes:
+        raise experiment.refusal(
+            lambda say: (
+                f"{say('model')} must be {say('model', 'softmax', 'network', joined_by=' or ')} "
+                f"for a target with {dataset.outputs} classes (got {say('model', 'logistic')!r})"
+            )
+        )
+    sizes = (len(dataset.feature_names), *experiment.hidden, 1 if logistic else dataset.outputs)
     return Network(sizes, [ACTIVATIONS[name] for name in experiment.activations])
 
 
@@ -77,7 +85,8 @@ class Trainer:
         self.plan = Plan(first, dataset.train_rows)
         self._plans = [self.plan, *(Plan(e, dataset.train_rows) for e in self._members[1:])]
         self.network = make_network(first, dataset)
-        self.loss = make_loss(first.loss, dataset.outputs, first.precision)
+        outputs = self.network.sizes[-1]
+        self.loss = make_loss(first.loss, outputs, first.precision, dataset.positive)
         self._changes = {change.step: change for change in first.changes}
         self._check_edits()
 
@@ -96,7 +105,7 @@ class Trainer:
         if others:
             self._x = np.array([self._x, *(d.x_in(first.precision)[d.train] for d in others)])
             y = np.concatenate([y, *(d.y[d.train] for d in others)])
-        self._y = Targets(self.loss, y, dataset.outputs, first.precision)
+        self._y = Targets(self.loss, y, outputs, first.precision)
 
         seeds, self._seed_of = np.unique([e.seed for e in self._members], return_inverse=True)
         self._order_streams = [RandomState([seed, ORDER_STREAM]) for seed in seeds]

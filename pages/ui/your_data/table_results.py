@@ -109,7 +109,7 @@ def predict_a_row(run: TrainingRun) -> None:
         edited = st.data_editor(listed, hide_index=True, disabled=["Feature"], height=250)
         row = dict(zip(row, edited["Value"], strict=True))
     try:
-        outputs = run.outputs(inputs_for(dataset, row))
+        outputs = run.outputs(inputs := inputs_for(dataset, row))
     except InputError as error:
         show_error(error)
         return
@@ -117,7 +117,7 @@ def predict_a_row(run: TrainingRun) -> None:
     label = literal(f"Predicted {target.name}")
     if dataset.class_names:
         names, ranked = class_labels(dataset, table.decimal), (-output).argsort()[:_LIKELIEST]
-        st.metric(label, literal(names[ranked[0]]))
+        st.metric(label, literal(names[run.classes(inputs)[0]]))
         chances = (f"{names[c]}: {_number(run, output[c], '.1%')}" for c in ranked)
         st.caption(literal(" · ".join(chances)))
     elif target.kind == "date":

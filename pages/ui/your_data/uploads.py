@@ -201,11 +201,19 @@ def _prepared(upload: Upload) -> Upload:
         fields["task"] = columns.task
         # Losses other than the usual one are for quantities alone.
         fields |= wanted.settings | ({} if columns.task == "regression" else {"loss": None})
-        return replace(
-            upload, columns=columns, experiment=table_experiment(table, fields), error=""
-        )
+        return replace(upload, columns=columns, experiment=_experiment(table, fields), error="")
     except InputError as error:
         return replace(upload, columns=columns, experiment=None, error=str(error))
+
+
+def _experiment(table: Table, fields: dict[str, Any]) -> Experiment:
+    """The positive class and its threshold lapse if the target no longer has that class."""
+    try:
+        return table_experiment(table, fields)
+    except InputError as error:
+        if error.setting != "positive":
+            raise
+    return table_experiment(table, fields | {"positive": None, "threshold": None})
 
 
 def _adopted(upload: Upload, experiment: Experiment) -> Upload:

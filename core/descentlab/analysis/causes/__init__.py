@@ -18,7 +18,8 @@ def _several(c: Case) -> Iterator[Cause]:
         return
     plain = parse({"dataset": c.now.dataset})
     sections = ("model", "more model", "training", "more training")
-    names = [n for n, s in SETTINGS.items() if s.section in sections and n != "seed"]
+    names = [n for n, s in SETTINGS.items() if s.section in sections]
+    names = [name for name in names if name not in ("seed", "threshold")]
     usual = {name: value for name, value in plain.to_fields().items() if name in names}
     if c.now.noise > plain.noise:
         usual["noise"] = plain.noise

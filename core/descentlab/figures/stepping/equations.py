@@ -22,7 +22,10 @@ def minibatch(update: Update) -> list[Equation]:
     rows, data = update.rows, update.dataset
     columns: list[int | None] = [*range(KEPT_ROWS), None][: len(rows)]
     y, meaning = data.y[rows[:KEPT_ROWS]], "one-hot class" if data.class_names else "target"
-    if data.outputs > 4:  # an excerpt of so long a one-hot vector would be all zeros
+    if update.settings.model == "logistic":
+        meaning = "1 for the positive class, or 0"
+        targets = "y = " + matrix(1.0 * (y == data.positive)[None], columns=columns)
+    elif data.outputs > 4:  # an excerpt of so long a one-hot vector would be all zeros
         classes = [*map(str, y), r"\dots"][: len(rows)]
         targets = r"\text{ones at the classes }" + r",\ ".join(classes)
     else:
@@ -82,9 +85,30 @@ def loss(update: Update) -> list[Equation]:
     return equations
 
 
+def _sigmoid(z: float) -> float:
+    return float(np.exp(-np.logaddexp(0, -float(z))))
+
+
 def _row_loss(update: Update) -> list[Equation]:
     n, z = len(update.layers), update.layers[-1].z[:, :1]
     target, value = update.dataset.y[update.rows[0]], number(update.losses[0])
+    if update.settings.model == "logistic":
+        sigma, positive = _sigmoid(z[0, 0]), target == update.dataset.positive
+        # A probability can round to 0, where the loss from the logit is still finite.
+        own = _sigmoid(z[0, 0] if positive else -z[0, 0])
+        chance = factor(own) if own else f"e^{{-{value}}}"
+        return [
+            Equation(
+                rf"p = \sigma(z_{n}) = \frac{{1}}{{1 + e^{{-z_{n}}}}}",
+                rf"\frac{{1}}{{1 + e^{{{number(-z[0, 0])}}}}} = {number(sigma)}",
+            ),
+            Equation(
+                r"\ell = -\ln p \text{, as } y = 1"
+                if positive
+                else r"\ell = -\ln(1 - p) \text{, as } y = 0",
+                rf"-\ln {chance} = {value}",
+            ),
+        ]
     if update.dataset.class_names:
         p, rows = softmax(z), around(len(z), target)
         # A probability can round to 0, where the loss from the logits is still finite.
@@ -142,7 +166,10 @@ def gradient(update: Update, index: int) -> list[Equation]:
 def _output_delta(update: Update) -> Equation:
     n, layer, data = len(update.layers), update.layers[-1], update.dataset
     target, z = data.y[update.rows[0]], layer.z[:, :1]
-    if data.class_names:
+    if update.settings.model == "logistic":
+        symbols, error = "p - y", f"{number(_sigmoid(z[0, 0]))} - {int(target == data.positive)}"
+        delta = number(layer.delta[0, 0])
+    elif data.class_names:
         rows, one_hot = around(len(z), target), np.eye(data.outputs)[target]
         symbols, error = "p - y", f"{matrix(softmax(z), rows)} - {matrix(one_hot, rows)}"
         delta = matrix(layer.delta[:, 0], rows)

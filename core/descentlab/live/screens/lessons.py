@@ -102,6 +102,7 @@ class LessonScreen(Screen):
             Permissions(
                 points="points" in lesson.controls,
                 weights="weights" in lesson.controls,
+                threshold="threshold" in lesson.controls,
                 layers="hidden" in lesson.controls and progress.experiment.applies("hidden"),
             ),
             paused=progress.waiting or progress.by_hand,

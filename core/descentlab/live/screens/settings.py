@@ -100,6 +100,11 @@ class SettingControls:
 
         return resuited(self.experiment, edited, run.dataset)
 
+    @property
+    def _classes(self) -> tuple[str, ...]:
+        """Empty while the experiment's table is not loaded."""
+        return () if self.state.needs_table(self.now) else self.state.dataset(self.now).class_names
+
     def _about(self, name: str) -> dict[str, Any]:
         return {"setting": name, "help": SETTINGS[name].help, "disabled": name in self.locked}
 
@@ -110,6 +115,13 @@ class SettingControls:
             return self._features()
         if name == "activation":
             return self._activation()
+        if name in ("positive", "threshold") and len(self._classes) != 2:
+            return None
+        if name == "positive":
+            chosen = self._classes[self.state.dataset(self.now).positive]
+            return nodes.menu(
+                name, setting.label, {n: n for n in self._classes}, chosen, act, **about
+            )
         if setting.choices is not None:
             return self._choice(name)
         if setting.stops:
@@ -133,6 +145,8 @@ class SettingControls:
         setting, value, about = SETTINGS[name], getattr(self.now, name), self._about(name)
         known = setting.choices or {}
         offered = defaults.options(self.now, name) if name in ("model", "loss") else list(known)
+        if "logistic" in offered and value != "logistic" and len(self._classes) != 2:
+            offered.remove("logistic")
         make = nodes.menu
         if name == "dataset":
             about["help"] += " " + self.now.entry.about

@@ -19,6 +19,7 @@ export class Slider extends Field {
       onpointermove: ({ clientX }) => this.#grip.move(clientX),
       oninput: () => {
         this.#showReading();
+        if (this.spec.setting === "threshold") this.view.player.cuts.move(Number(this.#stop[0]));
         this.#grip.change();
       },
       onpointerup: release,

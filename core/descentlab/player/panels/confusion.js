@@ -1,5 +1,7 @@
 // Counts of actual against predicted classes.
-import { Layers, judge } from "../forward.js";
+import { tilted } from "../cuts.js";
+import { FORMS } from "../format.js";
+import { Layers, classScores, judge } from "../forward.js";
 import { Plot } from "./plot.js";
 import { unpack } from "../wire.js";
 
@@ -15,7 +17,8 @@ export class ConfusionPanel extends Plot {
     const { palette, targets } = this;
     const { classes } = this.spec.rows;
     const { x, y } = this.scales();
-    const { best } = judge(this.layers.run(this.lane, row), targets.length);
+    const scores = classScores(this.layers, this.lane, row, this.cut);
+    const { best } = judge(tilted(scores, targets.length, this.cut), targets.length);
     this.counts = classes.map(() => new Uint32Array(classes.length));
     targets.forEach((actual, p) => this.counts[actual][best[p]]++);
     const wide = x(1) - x(0);
@@ -38,6 +41,24 @@ export class ConfusionPanel extends Plot {
         if (size >= 7) context.fillText(count, x(predicted), y(actual));
       });
     });
+    if (!this.spec.margins) return;
+    const end = classes.length;
+    context.fillStyle = palette.muted;
+    context.fillRect(x(end - 0.5), y(-0.5), 1, y(end + 0.5) - y(-0.5));
+    context.fillRect(x(-0.5), y(end - 0.5), x(end + 0.5) - x(-0.5), 1);
+    const small = Math.min(15, 0.6 * tall, 0.36 * wide);
+    Object.assign(context, { fillStyle: palette.text, font: palette.font(small / palette.scale) });
+    for (let k = 0; k < end && small >= 7; k++) {
+      const [ofColumn, ofRow] = this.#shares(k).map((share) => `${Math.round(100 * share)}%`);
+      context.fillText(ofColumn, x(k), y(end));
+      context.fillText(ofRow, x(end), y(k));
+    }
+  }
+
+  /** A class's right answers as a share of its column, and of its row. */
+  #shares(k) {
+    const lines = [this.counts.map((counts) => counts[k]), this.counts[k]];
+    return lines.map((line) => line[k] / line.reduce((a, b) => a + b) || 0);
   }
 
   hover() {
@@ -45,12 +66,21 @@ export class ConfusionPanel extends Plot {
     const { classes } = this.spec.rows;
     const [actual, predicted] = [atY(this.pointer.y), atX(this.pointer.x)].map(Math.round);
     const count = this.counts[actual]?.[predicted];
-    return count === undefined
-      ? null
-      : `${count} of ${classes[actual]}\ntaken for ${classes[predicted]}`;
+    if (count === undefined) return null;
+    const text = `${count} of ${classes[actual]}\ntaken for ${classes[predicted]}`;
+    return actual === predicted ? `${text}\n${this.#measures(actual)}` : text;
+  }
+
+  #measures(k) {
+    return this.#shares(k)
+      .map((share, i) => `${this.spec.shares[i]} ${FORMS.percent(share)}`)
+      .join(", ");
   }
 
   summary() {
-    return `${this.counts.reduce((right, counts, k) => right + counts[k], 0)} of ${this.targets.length} rows are right.`;
+    const right = this.counts.reduce((sum, counts, k) => sum + counts[k], 0);
+    const classes = this.spec.margins ? this.spec.rows.classes : [];
+    const each = classes.map((name, k) => ` ${name}: ${this.#measures(k)}.`);
+    return `${right} of ${this.targets.length} rows are right.${each.join("")}`;
   }
 }

@@ -85,7 +85,11 @@ export class CurvesPanel extends Plot {
       context.fill();
       if (!reading) return;
       setText(this.cells[i][0], number(values[column]));
-      if (score) setText(this.cells[i][1], FORMS[score.form](values[score.column]));
+      if (!score) return;
+      setText(
+        this.cells[i][1],
+        FORMS[score.form](this.player.cuts.score(lane, frame, score.column)),
+      );
     });
   }
 

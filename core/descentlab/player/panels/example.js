@@ -1,14 +1,14 @@
 // One example on its way through the network: each unit's value, and what comes out.
 import { FORMS, number } from "../format.js";
-import { gridLayers, judge, share } from "../forward.js";
+import { classOf, classScores, gridLayers, judge, share } from "../forward.js";
 
 /** Covers each unit of a NetworkPanel with its value at `place`, a point in the plot. */
 export function showExample(context, panel, row, place) {
-  const { spec, lane, palette, diagram } = panel;
+  const { spec, lane, palette, diagram, cut } = panel;
   const ranges = place.map((value) => [value, value]);
   const layers = gridLayers(lane.sizes, spec, ranges, 2, place.length);
   const { count, values } = layers;
-  const scores = layers.run(lane, row);
+  const scores = classScores(layers, lane, row, cut);
   const verdict = spec.classes.length && judge(scores, count);
   const said = [];
   Object.assign(context, { textAlign: "center", textBaseline: "middle", lineWidth: 1 });
@@ -22,8 +22,8 @@ export function showExample(context, panel, row, place) {
       let value = values[column][unit * count];
       let [text, color] = [value.toFixed(2), value < 0 ? palette.negative : palette.positive];
       if (isOutput && verdict) {
-        value = share(scores, count, verdict, unit, 0);
-        [text, color] = [FORMS.percent(value), palette.classColor(unit)];
+        value = share(scores, count, verdict, classOf(unit, lane, cut), 0);
+        [text, color] = [FORMS.percent(value), palette.classColor(classOf(unit, lane, cut))];
       } else if (isOutput) text = number(value * spec.output[0] + spec.output[1], 3);
       if (isOutput) said.push(`${spec.outputs[unit]} ${text}`);
       const box = [x - overhang, y, wide, tile];

@@ -2,9 +2,10 @@
 import { traceBoundary } from "./boundary.js";
 import { Brush } from "./brush.js";
 import { Bitmap } from "../colors.js";
+import { tilted } from "../cuts.js";
 import { setText } from "../dom.js";
 import { FORMS, number } from "../format.js";
-import { gridLayers, judge, share } from "../forward.js";
+import { classScores, gridLayers, judge, share } from "../forward.js";
 import { Plot } from "./plot.js";
 
 const SIDES = [12, 16, 22, 30, 40, 52, 68, 88, 120, 160];
@@ -55,9 +56,9 @@ class ModelPlot extends Plot {
     super.destroy();
   }
 
-  summary(row) {
+  summary(row, { frame }) {
     const { classes } = this.spec;
-    const score = row[this.lane.columns.train_score];
+    const score = this.player.cuts.score(this.laneIndex, frame, this.lane.columns.train_score);
     return classes.length
       ? `${classes.length} classes, and ${FORMS.percent(score)} of the training points are on the right side.`
       : `R² on the training points is ${FORMS.fixed(score)}.`;
@@ -90,7 +91,8 @@ export class FieldPanel extends ModelPlot {
     const count = side * side;
     const layers = this.grid(side, side);
     const started = performance.now();
-    const scores = layers.run(lane, row);
+    this.scores = classScores(layers, lane, row, this.cut);
+    const scores = tilted(this.scores, count, this.cut);
     this.msAProduct +=
       0.1 *
       (Math.min((performance.now() - started) / (count * products), 3 * this.msAProduct) -
@@ -145,7 +147,9 @@ export class FieldPanel extends ModelPlot {
     const cell = (share) => Math.round(share * (side - 1));
     const p = cell((this.pointer.y - top) / height) * side + cell((this.pointer.x - left) / width);
     if (spec.classes.length) {
-      return `${spec.classes[this.verdict.best[p]]}: ${FORMS.percent(this.verdict.sure[p])}`;
+      const here = spec.classes.map((_, k) => this.scores[k * side * side + p]);
+      const k = this.verdict.best[p];
+      return `${spec.classes[k]}: ${FORMS.percent(share(here, 1, judge(here, 1), k, 0))}`;
     }
     return `predicts ${number(this.layers.values.at(-1)[p] * spec.output[0] + spec.output[1], 3)}`;
   }
@@ -159,16 +163,36 @@ export class FitPanel extends ModelPlot {
     return null;
   }
 
+  /** Each class's stretch of the input, and the threshold that the curve crosses between them. */
+  #paintCut(context, best) {
+    const { left, top, width, height } = this.box;
+    const step = width / (best.length - 1);
+    context.globalAlpha = 0.13;
+    for (let from = 0, to = 1; from < best.length; to++) {
+      if (best[to] === best[from]) continue;
+      context.fillStyle = this.palette.classColor(best[from]);
+      context.fillRect(left + (from - 0.5) * step, top, (to - from) * step, height);
+      from = to;
+    }
+    Object.assign(context, { globalAlpha: 1, fillStyle: this.palette.text });
+    const level = this.scales().y(this.cut.threshold);
+    context.fillRect(left, level - 0.5, width, 1);
+    context.font = this.palette.font(12);
+    if (!this.named) context.fillText(`threshold ${this.cut.threshold}`, left + 4, level - 4);
+  }
+
   paint(context, row) {
-    const { spec, palette } = this;
+    const { spec, palette, cut } = this;
     const count = 240;
     const { left, width } = this.box;
     const { y } = this.scales();
-    const scores = this.grid(count, 1).run(this.lane, row);
+    const scores = classScores(this.grid(count, 1), this.lane, row, cut);
     const verdict =
       spec.classes.length && judge(scores, count, this.verdict.best, this.verdict.sure);
     this.clip(context);
+    if (cut) this.#paintCut(context, judge(tilted(scores, count, cut), count).best);
     for (let k = 0; k < scores.length / count; k++) {
+      if (cut && k !== cut.positive) continue;
       context.beginPath();
       for (let p = 0; p < count; p++) {
         const value = verdict

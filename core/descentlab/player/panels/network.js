@@ -67,7 +67,7 @@ export class NetworkPanel extends Panel {
       box ? this.#drawMatrix(context, row, layer, box) : this.#drawLines(context, row, layer),
     );
     const { palette, spec } = this;
-    this.tiles.fill(row, this.diagram.columns, palette);
+    this.tiles.fill(row, this.diagram.columns, palette, this.cut);
     const last = this.diagram.columns.length - 1;
     Object.assign(context, {
       font: palette.font(13),

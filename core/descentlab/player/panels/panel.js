@@ -58,6 +58,11 @@ export class Panel {
     return this.player.reel.show.lanes[this.laneIndex];
   }
 
+  /** Of two classes, the positive one and its threshold. */
+  get cut() {
+    return this.player.cuts.of(this.laneIndex);
+  }
+
   get palette() {
     return this.player.palette;
   }

@@ -1,6 +1,6 @@
 // The small picture in each unit of a network: its value over the plane, a line or some rows.
 import { Bitmap } from "../colors.js";
-import { Layers, gridLayers, judge, share } from "../forward.js";
+import { Layers, classOf, classScores, gridLayers, judge, share } from "../forward.js";
 
 const PRODUCTS = 4e5; // about how many a frame may spend on a plane's tiles
 
@@ -21,9 +21,9 @@ export class Tiles {
   }
 
   /** `columns` are the diagram's. */
-  fill(row, columns, palette) {
+  fill(row, columns, palette, cut) {
     const { count, values } = this.layers;
-    const scores = this.layers.run(this.lane, row);
+    const scores = classScores(this.layers, this.lane, row, cut);
     const verdict = this.spec.classes.length && judge(scores, count);
     this.#first = [0];
     for (const { size } of columns) this.#first.push(this.#first.at(-1) + size);
@@ -33,9 +33,10 @@ export class Tiles {
       for (let unit = 0; unit < size; unit++) {
         const at = (this.#first[column] + unit) * count;
         if (isOutput && verdict) {
-          const color = palette.classRgb(unit);
+          const k = classOf(unit, this.lane, cut);
+          const color = palette.classRgb(k);
           for (let p = 0; p < count; p++) {
-            this.#bitmap.set(at + p, color, share(scores, count, verdict, unit, p));
+            this.#bitmap.set(at + p, color, share(scores, count, verdict, k, p));
           }
         } else {
           const own = values[column].subarray(unit * count, (unit + 1) * count);
