@@ -36,7 +36,7 @@ def weights_npz(run: TrainingRun) -> bytes:
     else:
         arrays["y_offset"] = data.target_scaling.offset
         arrays["y_scale"] = data.target_scaling.scale
-    arrays["step"] = np.array(run.step)
+    arrays["step"] = np.array(run.kept_step)
     file = io.BytesIO()
     np.savez(file, **arrays)  # type: ignore[arg-type]
     return file.getvalue()
