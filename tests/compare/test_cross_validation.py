@@ -4,13 +4,16 @@ import pytest
 from sklearn import model_selection
 from sklearn.datasets import load_diabetes
 from sklearn.linear_model import Ridge
+from sklearn.metrics import log_loss
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from descentlab import Experiment, InputError, Run, Sweep, cross_validate
+from descentlab.compare.folds import with_rows_to_stop_on
 from descentlab.data.split import Fold
 from descentlab.experiment.datasets import make_dataset
 from descentlab.figures.sweeps import summary, sweep_figure
+from descentlab.training.run import TrainingRun
 
 RIDGE = Experiment(
     dataset="diabetes", l2=0.5, batch_size="full", optimizer="sgd", schedule="constant", epochs=400
@@ -50,6 +53,18 @@ def test_a_cross_validated_sweep_chooses_by_the_mean_of_its_folds():
     assert traces["training"] == pytest.approx(
         sweep.results.groupby("l2")["train_loss"].mean().tolist()
     )
+
+
+def test_early_stopping_never_sees_the_fold_that_scores_it():
+    experiment = Experiment(samples=80, noise=0.4, validation_share=0.25, patience=2, epochs=30)
+    found = cross_validate(experiment.replace(learning_rate=1), folds=3)
+    fold = make_dataset(experiment, fold=Fold(0, 3))
+    inner = with_rows_to_stop_on(fold, experiment)
+    assert sorted(inner.row_ids[: inner.test.start]) == sorted(fold.row_ids[fold.train])
+    run = TrainingRun(experiment.replace(learning_rate=1), inner)
+    run.finish()
+    expected = log_loss(fold.targets[fold.validation], run.outputs(fold.inputs[fold.validation]))
+    assert found["validation_loss"][0] == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("batch_size", [7, "full"])

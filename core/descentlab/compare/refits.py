@@ -96,7 +96,7 @@ def _predictions(
     first: Experiment, sample: Dataset, seeds: list[int], inputs: Array
 ) -> Work[Array]:
     """(fits, rows of `inputs`), without the fits that diverged."""
-    predictions, done, at_once = [], 0, stack_size(first, sample)
+    predictions, done, at_once = [], 0, stack_size(first, sample, own_rows=True)
     waiting: dict[int, list[Dataset]] = {}  # by training rows, which removed points can change
     for count, seed in enumerate(seeds, 1):
         dataset = make_dataset(first.replace(data_seed=seed))

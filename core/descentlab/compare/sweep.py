@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from descentlab.analysis.baselines import true_weights
+from descentlab.compare.folds import scored_by_fold, with_rows_to_stop_on
 from descentlab.compare.results import results_frame
 from descentlab.compare.stack import Outcome, Stack, shape, stack_key
 from descentlab.compare.value_lists import read_values
@@ -142,7 +143,9 @@ class Sweep:
             group = self._waiting[0]
             made = {(data_key(self.experiment), None): self.dataset}
             first = self._member(group[0], made)
-            members = {place: self._member(place, made) for place in group[: stack_size(*first)]}
+            own_rows = bool(self.folds) or "data_seed" in (*self.counted, *self.axes)
+            size = stack_size(*first, own_rows)
+            members = {place: self._member(place, made) for place in group[:size]}
             members = {p: m for p, m in members.items() if shape(m[1]) == shape(first[1])}
             experiments, datasets = zip(*members.values(), strict=True)
             self._training, self._stack = list(members), Stack(experiments, datasets)
@@ -157,6 +160,8 @@ class Sweep:
         fold = Fold(place[1], self.folds) if self.folds else None
         if (key := (data_key(experiment), fold)) not in made:
             made[key] = make_dataset(experiment, self._table, fold)
+        if fold and experiment.patience:
+            return experiment, with_rows_to_stop_on(made[key], experiment)
         return experiment, made[key]
 
     def advance(self, updates: int = 1) -> None:
@@ -166,7 +171,10 @@ class Sweep:
         stack = self.stack()
         stack.advance(updates)
         if stack.progress == 1:
-            self.outcomes.update(zip(self._training, stack.outcomes(), strict=True))
+            outcomes = stack.outcomes()
+            if self.folds and stack.stopping:
+                outcomes = [scored_by_fold(outcome) for outcome in outcomes]
+            self.outcomes.update(zip(self._training, outcomes, strict=True))
             self._stack = None
 
     def finish(self) -> None:

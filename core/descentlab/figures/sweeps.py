@@ -102,7 +102,11 @@ def _curve_axis(name: str, values: list[Any]) -> tuple[list[float], dict[str, An
             return values, theme.axis(in_sentence(name), span, type="log", **_decades(span))
     places: list[float] = list(range(len(values)))
     span = [-0.5, len(values) - 0.5]
-    return places, theme.axis(in_sentence(name), span, **_ticks(name, values, places))
+    return places, theme.axis(
+        "hidden units" if name == "hidden" else in_sentence(name),
+        span,
+        **_ticks(name, values, places),
+    )
 
 
 def _decades(span: list[float]) -> dict[str, Any]:

@@ -164,7 +164,7 @@ class Display:
 
     def _move_thresholds(self, lineup: Lineup) -> None:
         assert self.stream is not None
-        self.lineup = lineup
+        self.lineup, self.revealed = lineup, False
         frames = self.stream.move_thresholds([e.threshold for e in lineup.experiments])
         if "opening" not in self.state.jobs:
             self._send(self.stream, frames)

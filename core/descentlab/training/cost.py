@@ -9,17 +9,19 @@ from descentlab.training.trainer import make_network
 _MOST_RUNS = 64
 _UPDATE_CELLS = 250_000  # numbers that one update touches; a larger stack falls out of the cache
 _EPOCH_CELLS = 2_000_000  # numbers in every run's own shuffled copy of the rows
+_OWN_CELLS = 300_000  # numbers in the datasets of runs that share none
 _MEASURING = 1e8  # runs × rows × parameters in the final measurement, which is one piece of work
 
 
-def stack_size(experiment: Experiment, dataset: Dataset) -> int:
-    """How many runs like this one to train at once."""
+def stack_size(experiment: Experiment, dataset: Dataset, own_rows: bool = False) -> int:
+    """How many runs like this one to train at once. With `own_rows`, each has its own dataset."""
     network = make_network(experiment, dataset)
     batch = max(stretch.batch for stretch in Plan(experiment, dataset.train_rows).stretches)
     fits = (
         _UPDATE_CELLS // (4 * batch * sum(network.sizes[1:]) + 4 * network.size),
         _EPOCH_CELLS // (dataset.train_rows * (network.sizes[0] + 2 * network.sizes[-1] + 3)),
         int(_MEASURING / (dataset.rows * (network.size + 100))),
+        _OWN_CELLS // (dataset.rows * (network.sizes[0] + 3)) if own_rows else _MOST_RUNS,
     )
     return max(1, min(_MOST_RUNS, *fits))
 

@@ -11,6 +11,8 @@ from descentlab.compare.comparison import TEXTBOOK_SWEEPS
 from descentlab.experiment import datasets
 from descentlab.figures.scene import VIEWS
 from descentlab.live import state
+from descentlab.live.lab import Lab
+from descentlab.live.screens.embed import embed_screens
 from tests.live.screens.test_compare import finish_sweep
 from tests.live.tab import Tab
 
@@ -56,6 +58,9 @@ def test_the_test_score_is_revealed_at_the_end_on_request_and_for_that_run_alone
     assert tab.nodes["test-score"]["text"] == revealed_sentence(
         finished(Experiment(**OVERFITS, patience=5))
     )
+    tab.set("threshold", 0.3)
+    assert "test-score" not in tab.nodes
+    tab.set("reveal")
     tab.set("l2", 0.01)
     tab.watch_to_the_end()
     assert "test-score" not in tab.nodes and not tab.nodes["reveal"]["disabled"]
@@ -71,6 +76,13 @@ def test_a_run_that_stops_early_ends_on_its_best_epoch_and_goes_on_from_there():
         assert np.allclose(tab.frames[-1, -run.network.size :], run.parameters)
     tab.click("continue")
     assert json.loads(tab.query["changes"]) == [{"step": run.kept_step}]
+
+
+def test_an_embedded_player_can_reveal_its_test_score():
+    tab = Tab(lab=Lab(embed_screens), **OVERFITS, patience=1)
+    tab.watch_to_the_end()
+    tab.set("reveal")
+    assert tab.nodes["test-score"]["text"].startswith("On 20 test rows")
 
 
 def test_a_race_shows_test_scores_only_on_request():

@@ -9,6 +9,7 @@ from descentlab.figures.scene import Permissions
 from descentlab.live import nodes
 from descentlab.live.display import LINK_KEYS, Lineup
 from descentlab.live.nodes import Node
+from descentlab.live.screens import reveal
 from descentlab.live.screens.screen import Screen
 from descentlab.live.screens.settings import Remembered, SettingControls
 from descentlab.live.state import LabState
@@ -58,6 +59,7 @@ class EmbedScreen(Screen):
     def describe(self) -> Node:
         settings = SettingControls(self.state, self.state.experiment, self.edit, self._remembered)
         controls = settings.each(name for name in self.controls if name in SETTINGS)
+        controls += filter(None, [reveal.test_score(self.display)])
         return nodes.group(
             "embed",
             nodes.group("embed-controls", controls, label="Settings") if controls else None,
