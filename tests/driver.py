@@ -13,6 +13,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
+from descentlab import Run
 from descentlab.live.display import LINK_KEYS
 from descentlab.sharing.links import from_query
 
@@ -85,6 +86,10 @@ def wait_for_status(page, status):
     page.wait_for_selector(f'{PLAYER}[data-status="{status}"]')
 
 
+def wait_for_epoch(page, epoch):
+    page.wait_for_function(f"Number(document.querySelector('{PLAYER}')?.dataset.epoch) > {epoch}")
+
+
 def wait_for_new_run(page, old):
     page.wait_for_selector(f'{PLAYER}[data-run]:not([data-run="{old}"])')
 
@@ -106,6 +111,25 @@ def wait_for_streamlit(page):
     )
 
 
+def jump(page, path):
+    """Go to another address as Back would, which spares loading the app again."""
+    page.evaluate(
+        """async (path) => {
+          for (const _ of [1, 2]) History.prototype.pushState.call(history, null, "", path);
+          await navigation.back().finished;
+          await new Promise(requestAnimationFrame);
+        }""",
+        path,
+    )
+    if urlsplit(path).path in ("/", "/lessons", "/compare"):  # no other page holds the player
+        settle(page)
+
+
+def entries(page):
+    """How many steps the tab's history has."""
+    return page.evaluate("navigation.entries().length")
+
+
 def changing(page, action):
     """Do something that leads to another run, and wait for that run."""
     old = shown(page, "run")
@@ -124,6 +148,12 @@ def linked(page):
 
 def training_loss(page):
     return float(page.locator('[data-kind="curves"] .dl-value').first.inner_text())
+
+
+def loss_after(experiment, updates=10**9):
+    run = Run(experiment)
+    run.advance(updates)
+    return run.metrics["train_loss"]
 
 
 def go_to(page, name):

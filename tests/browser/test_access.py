@@ -5,18 +5,28 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.driver import PHONE, PLAYER, needs, shown, wait_for_new_run, wait_for_status
+from tests.driver import (
+    LAPTOP,
+    PHONE,
+    PLAYER,
+    jump,
+    needs,
+    shown,
+    wait_for_new_run,
+    wait_for_status,
+    wait_for_streamlit,
+)
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 FINISHED = f'{PLAYER}[data-status="finished"]'
 # path -> what is there once the page is whole
 PAGES = {
     "/?preset=linear-from-scratch&speed=max": FINISHED,
-    "/?view=network&learning_rate=5&speed=max": FINISHED,
+    "/?view=network&learning_rate=5&epochs=20&speed=max": FINISHED,
     "/?dataset=linear&view=surface&speed=max": FINISHED,
-    "/?epochs=0": "[role=alert]",
+    "/?epochs=0": ".dl-notice [role=alert]",
     "/lessons?lesson=xor-by-hand": ".dl-counts",
-    "/compare?speed=max": FINISHED,
+    "/compare?epochs=5&speed=max": FINISHED,
     "/compare?mode=sweep&epochs=2": '[data-testid="sweep"][data-status="finished"]',
     "/step-by-step?stage=forward": ".katex",
     "/your-data": "[data-testid=stMetric]",
@@ -26,31 +36,36 @@ PAGES = {
 ROWS = "size,town,price\n" + "".join(f"{n},{'AB'[n % 2]},{3 * n + n % 2}\n" for n in range(20))
 
 
-def whole(visit, path, **options):
-    page = visit(path, **options)
+def show_whole(page, path):
+    jump(page, path)
     if path == "/your-data":
         page.get_by_role("textbox", name="paste").fill(ROWS)
         page.get_by_role("button", name="Read", exact=True).press("Enter")
     page.wait_for_selector(PAGES[path], state="attached")
-    page.wait_for_selector('[data-test-script-state="notRunning"]')
-    return page
+    wait_for_streamlit(page)
+    page.wait_for_function("!document.querySelector('[data-stale=true]')")
 
 
-@pytest.mark.parametrize("path", PAGES)
-def test_axe_finds_nothing_serious_on_a_laptop_in_light_or_a_phone_in_dark(visit, path):
+@pytest.mark.parametrize(("scheme", "size"), [("light", LAPTOP), ("dark", LAPTOP), ("dark", PHONE)])
+def test_axe_finds_nothing_serious_on_any_page(visit, scheme, size):
     needs(AXE.exists(), "axe-core (`make lint` installs it)")
-    page = whole(visit, path)
+    page = visit("/?epochs=1", viewport=size, color_scheme=scheme)
     page.add_script_tag(path=AXE)
     page.add_style_tag(content="* { transition-duration: 1ms !important }")
-    for scheme, size in (("light", None), ("dark", None), ("dark", PHONE)):
-        page.emulate_media(color_scheme=scheme)
-        page.set_viewport_size(size or page.viewport_size)
-        expect(page.get_by_test_id("stApp")).to_have_css("color-scheme", scheme)
-        page.wait_for_timeout(300)
-        found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
-        serious = [v for v in found if v["impact"] in ("serious", "critical")]
-        assert [(scheme, v["id"], v["nodes"][0]["html"]) for v in serious] == []
-    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+    expect(page.get_by_test_id("stApp")).to_have_css("color-scheme", scheme)
+    serious = []
+    for path in PAGES:
+        show_whole(page, path)
+        # Plotly's thousands of marks are hidden from screen readers, and slow to go through.
+        found = page.evaluate("axe.run({exclude: '.scatterlayer'}, {resultTypes: ['violations']})")
+        serious += [
+            (path, fault["id"], fault["nodes"][0]["html"])
+            for fault in found["violations"]
+            if fault["impact"] in ("serious", "critical")
+        ]
+        main = page.get_by_test_id("stMain")
+        assert main.evaluate("main => main.scrollWidth <= main.clientWidth"), path
+    assert serious == []
 
 
 def tab_to(page, control):
@@ -75,7 +90,7 @@ def test_a_lesson_is_done_and_handed_in_by_keyboard(visit):
     expect(page.get_by_role("slider", name="Learning rate")).to_be_focused()
     tab_to(page, page.get_by_role("button", name="Hand in"))
     page.keyboard.press("Enter")
-    tab_to(page, page.get_by_label("Your name"))
+    expect(page.get_by_label("Your name")).to_be_focused()
     page.keyboard.type("Student 2")
     download = page.get_by_role("button", name="Download your result")
     expect(download).to_be_enabled()
@@ -88,6 +103,12 @@ def test_a_lesson_is_done_and_handed_in_by_keyboard(visit):
 def test_by_touch_a_point_is_added_a_page_chosen_and_a_chart_scrolled_over(visit):
     page = visit("/?speed=max&epochs=5", viewport=PHONE, has_touch=True, is_mobile=True)
     wait_for_status(page, "finished")
+    wait_for_streamlit(page)
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= PHONE["width"]
+    page.get_by_label("Speed").select_option("0.1")
+    page.get_by_role("button", name="Play", exact=True).tap()
+    page.get_by_role("button", name="Pause").tap()
+    wait_for_status(page, "paused")
     old = shown(page, "run")
     page.get_by_label("Add or remove points").select_option(label="Add class 1")
     page.locator(".dl-brush").tap()
@@ -112,7 +133,10 @@ def test_by_touch_a_point_is_added_a_page_chosen_and_a_chart_scrolled_over(visit
 def test_every_control_of_the_player_is_reached_by_tab(visit):
     page = visit("/?view=network&speed=max")
     wait_for_status(page, "finished")
-    controls = page.locator(f"{PLAYER} :is(button, select, input):visible:enabled")
+    wait_for_streamlit(page)
+    # The arrow keys move among radio buttons, and a control's help is its description.
+    skipped = "[type=radio]:not(:checked), .dl-help"
+    controls = page.locator(f"{PLAYER} :is(button, select, input, summary):visible:not({skipped})")
     controls.first.focus()
     for control in controls.all():
         expect(control).to_be_focused()
@@ -137,15 +161,19 @@ def test_each_live_chart_has_a_summary_in_words(visit):
     labels = [c.get_attribute("aria-label") for c in page.locator(".dl-body canvas").all()]
     assert [label.split(" at epoch 50.0: ")[0] for label in labels] == [
         "Decision boundary",
-        "Loss",
         "Weights",
+        "Cross-entropy loss",
     ]
-    assert "of the training points" in labels[0] and "accuracy" in labels[1] and "true" in labels[2]
+    assert "of the training points" in labels[0] and "true" in labels[1] and "accuracy" in labels[2]
 
 
 def test_the_charts_follow_a_change_of_theme(visit):
     page = visit("/?speed=max", color_scheme="light")
+    wait_for_streamlit(page)
     tick = page.locator(".dl-chart .xtick text").first
     light = tick.evaluate("text => text.style.fill")
     page.emulate_media(color_scheme="dark")
     expect(tick).not_to_have_css("fill", light)
+    page.get_by_test_id("stMainMenuButton").click()
+    page.get_by_role("menuitemradio", name="Light").click()
+    expect(tick).to_have_css("fill", light)

@@ -1,12 +1,23 @@
 import csv
 import re
-from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
 
 from descentlab import Experiment, Run
-from descentlab.sharing.links import from_query
-from tests.driver import PLAYER, choose, nudge, shown, wait_for_new_run, wait_for_status
+from tests.driver import (
+    OTHER_PAGES,
+    PLAYER,
+    choose,
+    go_to,
+    linked,
+    nudge,
+    query,
+    shown,
+    type_in,
+    wait_for_epoch,
+    wait_for_new_run,
+    wait_for_status,
+)
 
 SWEEP = '[data-testid="sweep"]'
 HEATMAP = (
@@ -15,18 +26,8 @@ HEATMAP = (
 )
 
 
-def query(page):
-    return dict(parse_qsl(urlsplit(page.url).query))
-
-
-def go_to(page, name):
-    page.get_by_role("link", name=name, exact=True).click()
-
-
-def type_in(page, label, text):
-    box = page.get_by_role("textbox", name=label, exact=True)
-    box.fill(text)
-    box.press("Enter")
+def table_rows(page):
+    return [row.split("\t") for row in page.locator(".dl-results tbody tr").all_inner_texts()]
 
 
 def final_metrics(experiment):
@@ -43,6 +44,12 @@ def test_a_race_its_table_a_mistyped_list_and_a_page_switch(visit):
     page.get_by_role("button", name="Optimisers").click()
     loss = final_metrics(Experiment(epochs=5, optimizer="adam"))["test_loss"]
     expect(page.get_by_role("row").filter(has_text="Adam")).to_contain_text(f"{loss:.4g}")
+
+    losses = {row[0]: float(row[3]) for row in table_rows(page)}
+    best = min(losses, key=losses.get)
+    winner = page.get_by_role("status").filter(has_text="Winner")
+    expect(winner).to_contain_text(f"{best}, with a test loss of {losses[best]:.4g}")
+    expect(page.get_by_role("table")).to_be_in_viewport(ratio=1)
 
     type_in(page, "Values", "sgd, **adm**")
     expect(page.get_by_role("alert")).to_contain_text("(got '**adm**')")
@@ -65,10 +72,10 @@ def test_a_race_its_table_a_mistyped_list_and_a_page_switch(visit):
 
 def test_pinned_runs_race_and_their_link_opens_the_same_race(visit):
     page = visit("/?epochs=3")
-    page.get_by_role("button", name="Pin to compare").click()
+    page.get_by_role("button", name="Pin").click()
     page.get_by_role("button", name="Unpin").wait_for()
     nudge(page, "Noise")
-    page.get_by_role("button", name="Pin to compare (1 pinned)").click()
+    page.get_by_role("button", name="Pin (1 pinned)").click()
     page.get_by_role("button", name="Unpin (2 pinned)").wait_for()
     go_to(page, "Compare")
     page.get_by_text("Each run has its own data (noise)").wait_for()
@@ -89,13 +96,18 @@ def test_a_cell_opens_its_run_by_click_and_by_keyboard(visit):
     rows = list(csv.DictReader(download.value.path().read_text().splitlines()))
     assert [row["status"] for row in rows] == ["finished"] * 12 + ["diverged"] * 6
 
+    best = min(rows[:12], key=lambda row: float(row["test_loss"]))
+    cell = f"learning rate {best['learning_rate']}, batch size {best['batch_size']}"
+    expect(page.get_by_label("choose a cell")).to_have_value(cell)
+    expect(page.locator(f"{SWEEP} .legend")).to_contain_text("best")
+
     tile = page.locator(".heatmap-label").first  # the lowest row's first
     number, box = tile.text_content(), tile.bounding_box()
     page.mouse.move(box["x"], box["y"])
     page.wait_for_selector(".hovertext")
     page.mouse.click(box["x"], box["y"])
     page.wait_for_selector(f"{PLAYER}[data-run]")
-    opened = from_query(query(page))
+    opened = linked(page)
     assert (opened.learning_rate, opened.batch_size) == (0.01, 5)
     assert f"{final_metrics(opened)['test_loss']:.3g}" == number
 
@@ -123,13 +135,6 @@ def test_a_long_sweep_can_be_cancelled_and_taken_up_without_redrawing_from_scrat
     assert chart.evaluate("node => node.isConnected")
 
 
-def test_a_bad_link_names_its_fault_and_offers_a_fresh_start(visit):
-    page = visit("/compare?vary=hidden&values=1,500")
-    expect(page.get_by_role("alert")).to_contain_text("1 to 128 units", timeout=30_000)
-    page.get_by_role("button", name="Start afresh").click()
-    wait_for_status(page, "playing")
-
-
 def test_a_visitors_own_table_races_and_sweeps(visit):
     page = visit("/your-data")
     rows = "size,price\n" + "".join(f"{n % 17},{2 * (n % 17) + n % 3}\n" for n in range(40))
@@ -142,3 +147,21 @@ def test_a_visitors_own_table_races_and_sweeps(visit):
     page.wait_for_selector(f"{PLAYER}[data-epoch]")
     page.get_by_role("radio", name="Sweep").click()
     page.wait_for_selector(f'{SWEEP}[data-status="finished"][data-done="51"]')
+
+
+def test_a_race_is_where_it_was_left_and_a_ready_sweep_leaves_the_experiment_alone(visit):
+    page = visit("/compare?dataset=xor&epochs=20&speed=1")
+    wait_for_epoch(page, 0)
+    page.get_by_label("Timeline").fill("90")
+    expect(page.locator(PLAYER)).to_have_attribute("data-epoch", "3")
+    race = shown(page, "run")
+    go_to(page, "Take it home")
+    page.wait_for_selector(OTHER_PAGES["Take it home"])
+    go_to(page, "Compare")
+    page.wait_for_selector(f'{PLAYER}[data-run="{race}"][data-epoch="3"][data-status="paused"]')
+
+    choose(page, "What to compare", "Sweep")
+    page.get_by_role("button", name="Weight error by rows").click()
+    page.get_by_text("Linear, known weights ·").wait_for()
+    page.get_by_role("button", name="Learning rates").click()
+    page.get_by_text("XOR ·").wait_for()

@@ -80,13 +80,13 @@ def test_the_playground_plays_and_takes_another_unit(on_page):
 @pytest.mark.parametrize(
     ("path", "button", "selector", "words"),
     [
-        ("/lessons?lesson=outliers&speed=max", "B) ", ".st-key-lesson-goal", "Not yet"),
+        ("/lessons?lesson=outliers&speed=max", "B) ", ".dl-goal", "Not yet"),
         ("/compare?epochs=3&speed=max", "Optimisers", ".dl-ranks", "Adam"),
-        ("/compare?epochs=3", "Sweep", "[data-testid=stProgress]", "Best:"),
+        ("/compare?mode=sweep&epochs=3", "Learning rates", ".dl-progress", "Best:"),
         ("/step-by-step", "Next", ".st-key-equations", "tanh"),
         ("/your-data", "Read", "[role=alert]", "empty"),
         ("/take-it-home?epochs=7", "Training", ".st-key-scripts", "for epoch in"),
-        ("/make-a-lesson", "", "[role=status], [role=alert]", "a title and a goal"),
+        ("/make-a-lesson", "", "[data-testid=stAlert]", "a title and a goal"),
     ],
 )
 def test_each_other_page_answers(on_page, path, button, selector, words):

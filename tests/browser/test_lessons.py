@@ -5,13 +5,20 @@ import re
 from playwright.sync_api import expect
 
 from descentlab.cli import main
-from tests.driver import PHONE, PLAYER, choose, nudge, shown, wait_for_new_run, wait_for_status
-
-PATIENT = {"timeout": 30_000}
+from tests.driver import (
+    PHONE,
+    PLAYER,
+    PLAYGROUND,
+    choose,
+    nudge,
+    shown,
+    wait_for_new_run,
+    wait_for_status,
+)
 
 
 def goal_says(page, words):
-    expect(page.locator(".st-key-lesson-goal")).to_contain_text(words, **PATIENT)
+    expect(page.locator(".dl-goal")).to_contain_text(words)
 
 
 def downloaded(page, button, folder):
@@ -43,6 +50,18 @@ def test_predict_run_solve_read_and_hand_in(visit, tmp_path, capsys):
     goal_says(page, "Met")
     row = marked(page, "outliers", tmp_path, capsys)
     assert (row["student"], row["status"], row["prediction"]) == ("Student 1", "met", "right")
+    page.keyboard.press("Escape")
+
+    page.get_by_role("button", name="Next").dblclick()
+    page.wait_for_url("**lesson=features-against-layers*")
+    page.reload()
+    choose(page, "Lesson", "7. Outliers and Huber loss ✓")
+    expect(page.get_by_text("You said: Pulled")).to_be_visible()
+    expect(page.get_by_role("combobox", name="Loss")).to_have_value("huber")
+    reset = page.get_by_role("button", name="Reset")
+    reset.press("Enter")
+    expect(page.get_by_role("combobox", name="Loss")).to_have_value("squared")
+    expect(reset).to_be_focused()
 
 
 def test_xor_is_solved_by_setting_three_weights(visit):
@@ -69,20 +88,20 @@ def test_next_opens_each_lessons_own_view_and_back_returns(visit):
     nudge(page, "Learning rate")
     goal_says(page, "Not yet")
     page.get_by_role("button", name="Next").click()
-    expect(page.locator(PLAYER)).to_have_attribute("data-view", "surface", **PATIENT)
+    expect(page.locator(PLAYER)).to_have_attribute("data-view", "surface")
     page.go_back()
-    expect(page.get_by_role("heading", name="Backpropagation on moons")).to_be_visible(**PATIENT)
+    expect(page.get_by_role("heading", name="Backpropagation on moons")).to_be_visible()
     expect(page).to_have_url(re.compile("learning_rate=3"))
 
 
 def test_on_a_phone_the_goal_controls_and_picture_share_a_screen(visit):
     page = visit("/lessons?lesson=overfitting", viewport=PHONE)
     wait_for_status(page, "paused")
-    goal = page.locator(".st-key-lesson-goal").bounding_box()
-    slider = page.get_by_test_id("stSlider").bounding_box()
+    goal = page.locator(".dl-goal").bounding_box()
+    slider = page.locator(".dl-slider").first.bounding_box()
     picture = page.get_by_test_id("field").bounding_box()
-    assert goal["y"] < slider["y"] < picture["y"]
-    assert picture["y"] + picture["height"] - goal["y"] < PHONE["height"]
+    assert goal["y"] < picture["y"] < slider["y"]
+    assert slider["y"] + slider["height"] - goal["y"] < PHONE["height"]
     assert picture["x"] + picture["width"] <= PHONE["width"]
     page.get_by_role("button", name="C) ").click()
     expect(page.get_by_test_id("field")).to_be_in_viewport(ratio=1)
@@ -99,7 +118,8 @@ def test_a_teacher_makes_a_lesson_that_a_student_solves(visit, tmp_path, capsys)
     teacher.get_by_label("Per cent").fill("90")
     teacher.get_by_role("textbox", name="A few sentences").fill(words)
     teacher.get_by_role("link", name="Playground", exact=True).click()
-    teacher.wait_for_selector(PLAYER)
+    teacher.wait_for_selector(PLAYGROUND)
+    teacher.reload()
     teacher.get_by_role("link", name="Make a lesson").click()
     teacher.wait_for_url("**/make-a-lesson?*draft=*")
     teacher.reload()
@@ -127,11 +147,12 @@ def test_a_teacher_makes_a_lesson_that_a_student_solves(visit, tmp_path, capsys)
 
 def test_the_pop_up_stays_for_a_refusal_and_closes_on_a_lesson(visit, app_url):
     page = visit("/lessons")
-    page.get_by_role("button", name="Open", exact=True).click()
+    page.get_by_role("button", name="Open a lesson").click()
     link = page.get_by_role("textbox", name="Or a lesson's link")
     link.fill("not a link")
     link.press("Enter")
-    expect(page.get_by_test_id("stPopoverBody").get_by_role("alert")).to_contain_text("The link")
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("This link")
+    expect(link).to_have_value("not a link")
     link.fill(f"{app_url}/lessons?lesson=outliers")
     link.press("Enter")
     page.wait_for_url("**lesson=outliers*")

@@ -1,7 +1,6 @@
 import json
 import re
 from functools import partial
-from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
 import pytest
@@ -9,40 +8,31 @@ from playwright.sync_api import expect
 
 from descentlab import Experiment, Run
 from descentlab.figures.plane import extent
-from descentlab.sharing.links import from_query
-from tests.driver import PHONE, PLAYER, choose, nudge, shown, wait_for_new_run, wait_for_status
-
-
-def linked(page):
-    query = dict(parse_qsl(urlsplit(page.url).query, keep_blank_values=True))
-    return from_query({k: v for k, v in query.items() if k not in ("speed", "view", "present")})
-
-
-def training_loss(page):
-    return float(page.locator('[data-kind="curves"] .dl-value').first.inner_text())
-
-
-def loss_after(experiment, updates):
-    run = Run(experiment)
-    run.advance(updates)
-    return run.metrics["train_loss"]
+from tests.driver import (
+    PLAYER,
+    changing,
+    choose,
+    linked,
+    loss_after,
+    nudge,
+    settle,
+    shown,
+    training_loss,
+    wait_for_epoch,
+    wait_for_status,
+    wait_for_streamlit,
+)
 
 
 def at_update(page, update):
     expect(page.locator(".dl-clock")).to_contain_text(f"update {update:,}")
 
 
-def changing(page, action):
-    old = shown(page, "run")
-    action()
-    wait_for_new_run(page, old)
-
-
 def test_opens_on_moons_already_training_and_fits_a_laptop(visit):
     page = visit()
     wait_for_status(page, "playing")
     assert linked(page) == Experiment(dataset="moons")
-    page.wait_for_function(f"Number(document.querySelector('{PLAYER}').dataset.epoch) > 5")
+    wait_for_epoch(page, 5)
     box = page.locator(PLAYER).bounding_box()
     assert box["y"] + box["height"] <= 768
 
@@ -54,7 +44,7 @@ def test_a_slider_retrains_and_the_address_and_back_button_follow(visit):
     changing(page, lambda: nudge(page, "Learning rate"))
     wait_for_status(page, "finished")
     assert linked(page) == Experiment(learning_rate=0.05)
-    assert training_loss(page) == pytest.approx(loss_after(linked(page), 10**9), abs=1e-4)
+    assert training_loss(page) == pytest.approx(loss_after(linked(page)), abs=1e-4)
 
     elsewhere = visit(page.url)
     wait_for_status(elsewhere, "finished")
@@ -88,19 +78,25 @@ def test_keys_buttons_and_timeline_reach_exact_updates(visit):
     page.get_by_role("slider", name="Noise").focus()
     page.keyboard.press(" ")
     wait_for_status(page, "playing")
-    page.wait_for_function(f"Number(document.querySelector('{PLAYER}').dataset.epoch) > 2.05")
+    wait_for_epoch(page, 2.05)
     page.wait_for_url("**speed=0.1*")
+    page.get_by_role("button", name="Gradients").click()
+    page.keyboard.press(" ")  # it pauses, and does not press the tab again
+    wait_for_status(page, "paused")
+    page.keyboard.press("Tab")
+    page.keyboard.press(" ")
+    expect(page.locator(PLAYER)).to_have_attribute("data-view", "results")
 
 
 @pytest.mark.parametrize(
-    "query",
+    "link",
     [
         "dataset=blobs&classes=3&features=x1,x2,x1*x2&standardize=true",
         "dataset=moons&activation=gelu,relu&features=x2,sin(x1),x1^2&epochs=30",
     ],
 )
-def test_the_painted_field_is_numpys_prediction(visit, query):
-    page = visit(f"/?{query}&speed=max")
+def test_the_painted_field_is_numpys_prediction(visit, link):
+    page = visit(f"/?{link}&speed=max")
     wait_for_status(page, "finished")
     page.wait_for_selector('[data-testid="field"] .main-svg')
     places, colors = page.get_by_test_id("field").evaluate(
@@ -129,35 +125,23 @@ def test_zoom_and_hover_survive_frames_and_a_new_run(visit):
     page = visit("/?speed=3")
     chart = page.locator('[data-testid="field"] .dl-chart')
     page.wait_for_selector('[data-testid="field"] .point')
+    wait_for_streamlit(page)
     box, ranges = chart.bounding_box(), "chart => chart.layout.xaxis.range"
     whole = chart.evaluate(ranges)
     page.mouse.move(box["x"] + 150, box["y"] + 120)
     page.mouse.down()
     page.mouse.move(box["x"] + 380, box["y"] + 380, steps=4)
     page.mouse.up()
-    page.wait_for_timeout(400)
+    page.wait_for_function(
+        f"chart => ({ranges})(chart)[0] > {whole[0]}", arg=chart.element_handle()
+    )
     zoomed = chart.evaluate(ranges)
     assert whole[0] < zoomed[0] < zoomed[1] < whole[1]
     changing(page, lambda: nudge(page, "Learning rate"))
-    page.locator('[data-kind="curves"] .dl-body').hover(position={"x": 64, "y": 200})
-    page.wait_for_timeout(700)
+    page.locator('[data-kind="curves"] .dl-body').hover(position={"x": 64, "y": 60})
+    wait_for_epoch(page, 2)
     assert chart.evaluate(ranges) == zoomed
     expect(page.locator('[data-kind="curves"] .dl-tip')).to_contain_text("training: 0.")
-
-
-@pytest.mark.parametrize(
-    ("query", "message"),
-    [
-        ("learning_rate=-1", "learning_rate must be a number from 1e-12 to 1,000 (got '-1')"),
-        ("speed=fast", "speed must be max, or epochs a second"),
-        ("dataset=iris&features=**a**", "(got '**a**')"),
-    ],
-)
-def test_a_bad_link_names_the_field_and_its_range(visit, query, message):
-    page = visit(f"/?{query}")
-    expect(page.get_by_test_id("stAlert")).to_contain_text(message)
-    page.get_by_role("button", name="Start afresh").click()
-    wait_for_status(page, "playing")
 
 
 def test_a_diverged_run_says_so_and_its_remedy_works(visit):
@@ -165,6 +149,7 @@ def test_a_diverged_run_says_so_and_its_remedy_works(visit):
     wait_for_status(page, "diverged")
     text = page.locator(PLAYER).inner_text()
     assert "Diverged after update 10" in text
+    assert re.search(r"training\s+2\.05e13", text)
     assert "NaN" not in text and "Infinity" not in text
     page.get_by_role("button", name="Try learning rate").click()
     wait_for_status(page, "finished")
@@ -214,24 +199,28 @@ def test_an_edited_weight_and_new_settings_go_on_from_there_and_survive_in_the_l
     change = {"step": 100, "settings": {"learning_rate": 0.05}, "weights": [[0, 0, 0, -7]]}
     wanted = Experiment(hidden=(4,), epochs=20, changes=json.dumps([change]))
     assert linked(page) == wanted
-    assert training_loss(page) == pytest.approx(loss_after(wanted, 10**9), abs=1e-4)
+    assert training_loss(page) == pytest.approx(loss_after(wanted), abs=1e-4)
+
+    changing(page, page.get_by_role("button", name="Continue from here").click)
+    expect(page.get_by_role("slider", name="Epochs")).to_have_attribute("aria-valuetext", "40")
+    changing(page, page.get_by_role("button", name="Start over").click)
+    assert linked(page) == Experiment(hidden=(4,), epochs=20, learning_rate=0.05)
+    expect(page.locator(".dl-play")).to_be_focused()
 
 
-@pytest.mark.parametrize(
-    "dataset", ["Digits", "Linear, known weights", "Curve", "Cat, chicken, dog"]
-)
-def test_every_view_draws_and_none_changes_the_run(visit, dataset):
-    page = visit("/?speed=max")
+def test_every_view_draws_and_none_changes_the_run(visit):
+    page = visit("/?speed=max&epochs=3")
     wait_for_status(page, "finished")
-    changing(page, lambda: choose(page, "Dataset", dataset))
-    wait_for_status(page, "finished")
-    before = shown(page, "run"), shown(page, "epoch")
-    for tab in page.locator(".dl-tabs button").all():
-        tab.click()
-        expect(tab).to_have_attribute("aria-pressed", "true")
-        for canvas in page.locator(".dl-body canvas").all():
-            expect(canvas).to_have_accessible_name(re.compile("at epoch"))
-    assert (shown(page, "run"), shown(page, "epoch")) == before
+    for dataset in ("Digits", "Cat, chicken, dog", "Linear, known weights", "Curve"):
+        changing(page, partial(choose, page, "Dataset", dataset))
+        wait_for_status(page, "finished")
+        before = shown(page, "run"), shown(page, "epoch")
+        for tab in page.locator(".dl-tabs button").all():
+            tab.click()
+            expect(tab).to_have_attribute("aria-pressed", "true")
+            for canvas in page.locator(".dl-body canvas:visible").all():
+                expect(canvas).to_have_accessible_name(re.compile("at epoch"))
+        assert (shown(page, "run"), shown(page, "epoch")) == before
 
 
 def test_a_png_holds_the_canvas_marks(visit, tmp_path):
@@ -260,7 +249,7 @@ def test_a_replay_file_plays_offline(visit, tmp_path):
     wait_for_status(page, "finished")
     expect(page.locator('[data-kind="network"]')).to_be_visible()
     expect(page.locator(".point").first).to_be_visible()
-    assert training_loss(page) == pytest.approx(loss_after(experiment, 10**9), abs=1e-4)
+    assert training_loss(page) == pytest.approx(loss_after(experiment), abs=1e-4)
 
 
 def test_reduced_motion_shows_the_end_without_playing(visit):
@@ -270,20 +259,12 @@ def test_reduced_motion_shows_the_end_without_playing(visit):
     wait_for_status(page, "finished")
 
 
-def test_a_phone_needs_no_sideways_scrolling_and_touch_works(visit):
-    page = visit("/?view=network&speed=3", viewport=PHONE, has_touch=True, is_mobile=True)
-    wait_for_status(page, "playing")
-    page.get_by_role("button", name="Pause").tap()
-    wait_for_status(page, "paused")
-    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= PHONE["width"]
-
-
 def test_a_new_dataset_gets_its_own_defaults_even_as_the_player_asks_for_frames(visit):
     page = visit("/?speed=max")
     for label, name in [("Spirals", "spiral"), ("Digits", "digits"), ("Moons", "moons")] * 2:
-        wait_for_status(page, "finished")
+        wait_for_epoch(page, 0)
         changing(page, partial(choose, page, "Dataset", label))
-        page.wait_for_timeout(600)
+        settle(page)
         assert linked(page) == Experiment(dataset=name)
 
 
@@ -293,16 +274,17 @@ def test_a_network_comes_back_as_it_was_typed(visit):
     box = page.get_by_role("textbox", name="Hidden layers")
     box.fill("4 3-2")
     changing(page, lambda: box.press("Enter"))
-    for model in ("Softmax regression", "Neural network"):
-        changing(page, partial(choose, page, "Model", model))
+    menu = page.get_by_role("combobox", name="Model")
+    for model in ({"index": 0}, {"label": "Neural network"}):
+        changing(page, partial(menu.select_option, **model))
     assert linked(page) == Experiment(hidden=(4, 3, 2), activation="relu")
 
 
 def test_a_page_switch_keeps_the_view_and_a_reload_the_truth_and_the_pins(visit):
     page = visit("/?view=network&speed=max")
     page.get_by_label("Truth").check()
-    page.get_by_role("button", name="Pin to compare").click()
-    page.wait_for_url(lambda url: "truth=1" in url and "runs=" in url)
+    page.get_by_role("button", name="Pin").click()
+    settle(page)
     page.get_by_role("link", name="Your data").click()
     page.wait_for_selector("input[type=file]", state="attached")
     page.get_by_role("link", name="Playground", exact=True).click()

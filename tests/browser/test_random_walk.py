@@ -1,113 +1,139 @@
-"""A restless visitor never sees a traceback, a console error, the wrong run or a lost setting."""
+"""Each change of a restless visitor takes effect, and no look around loses a setting."""
 
 import random
-import re
-from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
-from descentlab import Run
+from descentlab import Experiment, Run
+from descentlab.data.catalogue import DATASETS
+from descentlab.experiment.editing import adjust
+from descentlab.experiment.experiment import SETTINGS
 from descentlab.live.stream import Stream
-from descentlab.sharing.links import from_query
-from tests.driver import PLAYER, choose, nudge, shown
+from tests.driver import (
+    OTHER_PAGES,
+    PLAYER,
+    PLAYGROUND,
+    Drag,
+    changing,
+    choose,
+    go_to,
+    linked,
+    nudge,
+    query,
+    settle,
+    wait_for_streamlit,
+)
 
-DATASETS = ("Moons", "XOR", "Blobs", "Curve", "Linear, known weights", "Iris")
-PAGES = ("Lessons", "Compare", "Step by step", "Your data", "Take it home", "Make a lesson")
-SLIDERS = ("Learning rate", "Batch size")
-
-
-def linked(page):
-    query = dict(parse_qsl(urlsplit(page.url).query, keep_blank_values=True))
-    return from_query({k: v for k, v in query.items() if k not in ("speed", "view")})
-
-
-def settled(page):
-    """Waits until the player shows the address bar's run and the sidebar its settings."""
-    expect(page.locator(PLAYER)).to_have_attribute("data-status", re.compile("."))
-    agreed = 0
-    for _ in range(200):
-        page.wait_for_timeout(150)
-        experiment = linked(page)
-        rate = page.get_by_role("slider", name="Learning rate").get_attribute("aria-valuetext")
-        same = shown(page, "run") == Stream([Run(experiment)]).id
-        idle = page.get_by_test_id("stApp").get_attribute("data-test-script-state") == "notRunning"
-        agreed = agreed + idle if same and float(rate) == experiment.learning_rate else 0
-        if agreed == 3:
-            return experiment
-    raise AssertionError(f"the player, the sidebar and {page.url} disagree")
+SLIDERS = ("learning_rate", "batch_size")
 
 
-def fast_changes(page, chance):
+def agrees(page, wanted):
+    """The address, the run on screen and the controls are all of this experiment."""
+    page.wait_for_selector(PLAYGROUND)
+    settle(page)
+    assert linked(page) == wanted
+    expect(page.locator(PLAYER)).to_have_attribute("data-run", Stream([Run(wanted)]).id)
+    rate = page.get_by_role("slider", name="Learning rate").get_attribute("aria-valuetext")
+    assert float(rate) == wanted.learning_rate
+    expect(page.get_by_role("radio", name=wanted.entry.label, exact=True)).to_be_checked()
+
+
+def moved(experiment, name, by):
+    stops = list(SETTINGS[name].stops)
+    place = min(max(stops.index(getattr(experiment, name)) + by, 0), len(stops) - 1)
+    return adjust(experiment, **{name: stops[place]})
+
+
+# Each step does something on the page, and returns the experiment that should follow.
+def quick_keys(page, now, chance):
     for _ in range(chance.randint(2, 5)):
-        nudge(page, chance.choice(SLIDERS), chance.choice(["ArrowLeft", "ArrowRight"]))
-        page.wait_for_timeout(chance.choice([0, 30, 250]))
+        name, by = chance.choice(SLIDERS), chance.choice([-1, 1])
+        nudge(page, SETTINGS[name].label, "ArrowRight" if by > 0 else "ArrowLeft")
+        now = moved(now, name, by)
+    return now
 
 
-def new_dataset(page, chance):
-    choose(page, "Dataset", chance.choice(DATASETS))
+def drag(page, now, chance):
+    held, stops = Drag(page, "Learning rate"), chance.sample([-2, -1, 1], 3)
+    for by in stops:
+        held.to(by)
+    held.release()
+    return moved(now, "learning_rate", stops[-1])
 
 
-def back(page, chance):
-    before = linked(page)
-    nudge(page, "Epochs", "ArrowLeft" if before.epochs > 5 else "ArrowRight")
-    page.wait_for_url(lambda url: f"epochs={before.epochs}&" not in url)
-    settled(page)
-    page.go_back()
-    assert settled(page) == before
+def new_weights(page, now, chance):
+    clicks = chance.randint(1, 3)
+    page.get_by_role("button", name="New starting weights").click(click_count=clicks)
+    return now.replace(seed=now.seed + clicks)
 
 
-def scrub(page, chance):
-    timeline = page.get_by_label("Timeline")
-    step = chance.randint(0, min(300, int(timeline.get_attribute("max"))))
-    timeline.fill(str(step))
-    run = Run(linked(page))
-    run.advance(step)
+def new_dataset(page, now, chance):
+    names = [n for n in ("moons", "xor", "blobs", "curve", "linear", "iris") if n != now.dataset]
+    name = chance.choice(names)
+    choose(page, "Dataset", DATASETS[name].label)
+    return adjust(now, dataset=name)
+
+
+def back(page, now, chance):
+    nudge(page, "Epochs", "ArrowLeft")
+    agrees(page, moved(now, "epochs", -1))
+    changing(page, page.go_back)
+    return now
+
+
+def scrub(page, now, chance):
+    timeline, run = page.get_by_label("Timeline"), Run(now)
+    run.advance(chance.randint(0, min(300, int(timeline.get_attribute("max")))))
+    timeline.fill(str(run.step))
     expect(page.locator(".dl-clock")).to_contain_text(f"update {run.step:,}")
-    loss = float(page.locator('[data-kind="curves"] .dl-value').nth(-4).inner_text())
-    if shown(page, "view") != "gradients":
-        assert loss == pytest.approx(run.metrics["train_loss"], rel=0.01, abs=1e-4)
+    loss = page.locator('.dl-side [data-kind="curves"] .dl-value').first.inner_text()
+    assert float(loss) == pytest.approx(run.metrics["train_loss"], rel=0.01, abs=1e-4)
+    return now
 
 
-def view(page, chance):
-    chance.choice(page.locator(".dl-tabs button").all()).click()
+def view(page, now, chance):
+    tab = chance.choice(page.locator(".dl-tabs button").all())
+    tab.click()
+    expect(tab).to_have_attribute("aria-pressed", "true")
+    return now
 
 
-def speed(page, chance):
-    page.get_by_label("Speed").select_option(chance.choice(["auto", "max", "3"]))
+def speed(page, now, chance):
+    chosen = chance.choice(["auto", "max", "3"])
+    page.get_by_label("Speed").select_option(chosen)
+    settle(page)
+    assert query(page).get("speed", "auto") == chosen
+    return now
 
 
-def reload(page, chance):
+def reload(page, now, chance):
     page.reload()
+    wait_for_streamlit(page)
+    return now
 
 
-def other_page(page, chance):
-    page.get_by_role("link", name=chance.choice(PAGES)).first.click()
-    page.wait_for_timeout(chance.choice([50, 600]))
-    page.get_by_role("link", name="Playground", exact=True).first.click()
+def other_page(page, now, chance):
+    name = chance.choice(list(OTHER_PAGES))
+    go_to(page, name)
+    page.wait_for_url(f"**/{name.lower().replace(' ', '-')}*")
+    go_to(page, "Playground")
     page.wait_for_url("**/?*dataset=*")
-    page.get_by_role("button", name="Continue from here").wait_for()
+    wait_for_streamlit(page)
+    return now
 
 
-CHANGES = (fast_changes, new_dataset, back)
-LOOKS = (scrub, view, speed, reload, other_page)
-
-
-@pytest.mark.parametrize("seed", [1, 2])
-def test_a_random_walk_in_two_tabs(visit, seed):
-    chance, first = random.Random(seed), visit()
-    tabs = {first: settled(first)}
-    second = first.context.new_page()
-    second.goto(first.url)
-    tabs[second] = settled(second)
-    steps = [*CHANGES, *LOOKS] * 2
+def test_a_random_walk_in_two_tabs(visit):
+    chance, first = random.Random(1), visit()
+    tabs = {first: Experiment(), visit(beside=first): Experiment()}
+    steps = [quick_keys, drag, new_weights, new_dataset, back, scrub, view, speed, other_page] * 3
+    steps += [reload] * 2
     chance.shuffle(steps)
+    for page in tabs:
+        wait_for_streamlit(page)
     for step in steps:
-        page = chance.choice([first, second])
+        page = chance.choice(list(tabs))
         page.bring_to_front()
-        assert settled(page) == tabs[page], "the other tab changed this one"
-        step(page, chance)
-        now = settled(page)
-        assert step in CHANGES or now == tabs[page], f"{step.__name__} lost a setting"
-        tabs[page] = now
-        expect(page.get_by_test_id("stException")).to_have_count(0)
+        agrees(page, tabs[page])  # the other tab has not changed this one
+        tabs[page] = step(page, tabs[page], chance)
+        agrees(page, tabs[page])

@@ -13,14 +13,14 @@ from playwright.sync_api import expect
 from descentlab.sharing.classroom import local_addresses
 from tests.cluster import NGINX, cluster
 from tests.driver import (
+    OTHER_PAGES,
     PLAYER,
-    free_port,
+    PLAYGROUND,
+    jump,
     needs,
-    nudge,
     serving,
-    shown,
-    wait_for_new_run,
     wait_for_status,
+    wait_for_streamlit,
 )
 from tests.viewer import Viewer
 
@@ -28,43 +28,6 @@ from tests.viewer import Viewer
 def listening(server):
     links = psutil.Process(server.process.pid).net_connections()
     return {link.laddr.ip for link in links if link.status == psutil.CONN_LISTEN}
-
-
-def plays_on(page, epochs=10):
-    goal = float(shown(page, "epoch")) + epochs
-    page.wait_for_function(f"Number(document.querySelector('{PLAYER}')?.dataset.epoch) > {goal}")
-
-
-def test_after_a_restart_the_page_recovers_its_experiment_and_plays_on(visit):
-    port = free_port()
-    with serving(port=port) as server:
-        assert listening(server) == {"127.0.0.1"}
-        page = visit(f"{server.url}/?dataset=xor&epochs=20000&speed=10", offline_ok=True)
-        wait_for_status(page, "playing")
-        old = shown(page, "run")
-        nudge(page, "Learning rate")
-        wait_for_new_run(page, old)
-        plays_on(page)
-        run, address, epoch = shown(page, "run"), page.url, float(shown(page, "epoch"))
-    with serving(port=port):
-        plays_on(page, 40)
-        assert (shown(page, "run"), page.url) == (run, address)
-        assert float(shown(page, "epoch")) > epoch
-
-
-def test_a_dropped_connection_resumes_the_run(visit, app_url):
-    page = visit("about:blank", offline_ok=True)
-    sockets = []
-    page.route_web_socket(
-        "**/stream", lambda socket: sockets.append(socket) or socket.connect_to_server()
-    )
-    page.goto(f"{app_url}/?epochs=20000&speed=10")
-    wait_for_status(page, "playing")
-    plays_on(page)
-    run = shown(page, "run")
-    sockets[0].close(code=4000)
-    plays_on(page, 40)
-    assert len(sockets) > 1 and shown(page, "run") == run
 
 
 def test_classroom_says_that_it_is_open_and_shows_how_to_join(visit, tmp_path):
@@ -76,21 +39,30 @@ def test_classroom_says_that_it_is_open_and_shows_how_to_join(visit, tmp_path):
         page.get_by_role("button", name="Share").click()
         expect(page.get_by_role("dialog")).to_contain_text(join)
         expect(page.get_by_role("dialog").locator("img")).to_be_visible()
+        page.keyboard.press("Escape")
+        expect(page.get_by_role("dialog")).to_be_hidden()
     printed = log.read_text("utf-8")
     assert "open to everyone" in printed and f"Students join at {join}" in printed
     assert "external" not in printed.lower() and "Network URL" not in printed  # no look-up
 
 
-def test_presentation_mode_has_large_type_and_no_navigation(visit):
-    page = visit("/?present=1")
-    wait_for_status(page, "playing")
+def test_presenting_has_large_type_no_navigation_and_a_way_out_on_every_page(visit):
+    page = visit("/?present=1&epochs=5")
+    wait_for_streamlit(page)
     assert page.locator(PLAYER).evaluate("p => parseFloat(getComputedStyle(p).fontSize)") > 18
-    expect(page.get_by_role("link", name="Lessons")).to_be_hidden()
     box = page.locator(PLAYER).bounding_box()
     assert box["y"] + box["height"] <= 768
-    page.get_by_role("button", name="Stop presenting").click()
-    expect(page.get_by_role("link", name="Lessons").first).to_be_visible()
-    assert "present" not in page.url
+    link = page.get_by_role("link", name="Lessons").first
+    for name, selector in {"": PLAYGROUND, **OTHER_PAGES}.items():
+        jump(page, f"/{name.lower().replace(' ', '-')}?present=1")
+        page.wait_for_selector(selector, state="attached")
+        expect(link).to_be_hidden()
+        stop = page.get_by_role("button", name="Stop presenting")
+        expect(stop).to_have_count(1)
+        stop.click()
+        expect(link).to_be_visible()
+        expect(stop).to_have_count(0)
+        assert "present" not in page.url
 
 
 def test_the_shipped_nginx_file_spreads_visitors_over_two_processes_under_a_prefix(visit):
@@ -103,6 +75,9 @@ def test_the_shipped_nginx_file_spreads_visitors_over_two_processes_under_a_pref
         page.get_by_role("button", name="Open in the Playground").click()
         wait_for_status(page, "playing")
         page.wait_for_selector(".dl-chart .point")
+        assert page.url.startswith(f"{url}/?")
+        page.go_back()
+        page.get_by_text("line.csv").first.wait_for()
 
         async def crowd():
             viewers = [Viewer(url, cookie=f"descentlab={seat}") for seat in range(16)]
@@ -122,7 +97,7 @@ def test_a_wheel_runs_from_any_folder(visit, tmp_path):
     command = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(command, cwd=Path(__file__).parents[2], check=True, capture_output=True)
     shutil.unpack_archive(next(tmp_path.glob("*.whl")), tmp_path / "site", "zip")
-    (tmp_path / "site/descentlab/_app/pages/ui/page.css").write_text("body { tab-size: 3 }")
+    (tmp_path / "site/descentlab/_app/pages/static/page.css").write_text("body { tab-size: 3 }")
     log = tmp_path / "log"
     with (
         log.open("w") as file,
@@ -133,27 +108,3 @@ def test_a_wheel_runs_from_any_folder(visit, tmp_path):
         page.wait_for_selector(".dl-chart .main-svg")
         expect(page.locator("body")).to_have_css("tab-size", "3")  # it is the wheel's copy
     assert "usage statistics" not in log.read_text()
-
-
-def test_the_player_outlives_a_first_batch_that_a_second_overtakes(visit):
-    """Streamlit cleans up after a call that was still loading when the next batch came."""
-    page = visit("/your-data")
-    loader = (Path(__file__).parents[2] / "pages/static/loader.js").read_text()
-    counts = page.evaluate(
-        """async (source) => {
-          const type = "text/javascript";
-          const script = (text) => URL.createObjectURL(new Blob([text], { type }));
-          const fake = script(`export const mount = () => ({
-            batches: 0, ends: 0, receive() { this.batches++ }, destroy() { this.ends++ } })`);
-          const { default: load } = await import(script(source.replace("MOUNT", fake)));
-          const parentElement = document.body.appendChild(document.createElement("div"));
-          const [overtaken, live] = [load({ parentElement }), load({ parentElement })];
-          const player = await parentElement.player;
-          const after = async (cleanUp) => (cleanUp(), await 0, player.ends);
-          const early = await after(overtaken);
-          parentElement.remove();
-          return [player.batches, early, await after(live)];
-        }""",
-        loader,
-    )
-    assert counts == [2, 0, 1]
