@@ -77,3 +77,19 @@ def test_a_list_survives_a_new_base_unless_it_no_longer_fits():
     comparison = Comparison(raced=Varied("dropout", "0, 0.2"))
     assert comparison.moved(Experiment(dataset="xor"), "race").raced == comparison.raced
     assert comparison.moved(Experiment(dataset="iris"), "race").raced.setting == "learning_rate"
+
+
+def test_the_winner_has_the_lowest_test_loss_and_other_data_has_none():
+    def outcome(name, values, **settings):
+        racers = race.varied(Experiment(dataset="linear", epochs=3, **settings), name, values)
+        runs = [Run(experiment) for experiment in racers.values()]
+        for run in runs:
+            run.finish()
+        return race.winners(list(racers), runs)
+
+    assert outcome("learning_rate", "0.0001, 0.03, 50")[0] == ["learning rate 0.03"]
+    assert outcome("learning_rate", "50, 60") == ([], "Every run diverged.")
+    assert "test R²" in outcome("loss", "squared, huber")[1]
+    assert "training loss" in outcome("batch_size", "5, 10", test_share=0)[1]
+    assert "validation loss" in outcome("batch_size", "5, 10", validation_share=0.2)[1]
+    assert outcome("noise", "0.1, 1") == ([], "")

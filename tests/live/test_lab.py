@@ -84,6 +84,15 @@ def test_a_change_made_while_the_server_restarts_is_kept():
     assert (tab.query["noise"], tab.query["hidden"]) == ("0.5", "4")
 
 
+@pytest.mark.parametrize("restarted", [True, False])
+def test_a_request_for_frames_that_arrives_with_the_hello_is_answered(restarted):
+    tab = Tab(**SMALL)
+    tab.lab = Lab() if restarted else tab.lab
+    tab.lab.receive({"kind": "hello", "query": tab.query, "playhead": tab.playhead})
+    tab.tell(kind="frames", start=30, count=1, flowing=False)
+    assert tab.batches[-1]["answer"] and tab.batches[-1]["ticks"] == [30]
+
+
 def test_a_new_connection_leaves_the_playhead_where_it_is():
     tab = Tab(**SMALL)
     tab.watch_to(30, playing=False)

@@ -94,6 +94,26 @@ def fairness(experiments: Sequence[Experiment]) -> str:
     return "Same data, starting weights and order of the rows."
 
 
+def winners(names: Sequence[str], runs: Sequence[TrainingRun]) -> tuple[list[str], str]:
+    """The runs that ended best, and a sentence on them. Runs on different data have no winner."""
+    experiments = [run.experiment for run in runs]
+    if len(runs) < 2 or data_differences(experiments):
+        return [], ""
+    sound = {n: open_metrics(run) for n, run in zip(names, runs, strict=True) if not run.diverged}
+    if not sound:
+        return [], "Every run diverged."
+    kind, pick = ("loss", min) if losses_compare(experiments) else ("r2", max)
+    for measure in (f"validation_{kind}", f"test_{kind}", f"train_{kind}"):
+        values = {n: v for n, m in sound.items() if (v := m.get(measure)) is not None}
+        if len(values) == len(sound):
+            best, (label, form) = pick(values.values()), _RESULTS[measure]
+            found = [name for name, value in values.items() if value == best]
+            word = "Winner" if len(found) == 1 else "Tied"
+            result = f"a {label[0].lower()}{label[1:]} of {form.format(best)}"
+            return found, f"{word}: {' and '.join(found)}, with {result}."
+    return [], ""
+
+
 def table(
     names: Sequence[str], runs: Sequence[TrainingRun], ended: bool, revealed: bool = False
 ) -> dict[str, list[str]]:

@@ -154,7 +154,7 @@ def continue_from(
         weights = [*(weight for weight in weights if weight[:3] != edit[:3]), edit]
     plan = Plan(experiment.replace(changes=[*earlier, here]), train_rows)
     if step == plan.steps:  # there must be something left to go on with
-        settings["epochs"] = min(2 * plan.epochs, 100_000)
+        settings["epochs"] = _doubled(plan)
     change = {"step": step, "settings": settings, "weights": weights}
     return experiment.replace(changes=[*earlier, change] if step or weights else [])
 
@@ -170,6 +170,21 @@ def start_from(experiment: Experiment, edits: Sequence[WeightEdit]) -> Experimen
 def start_over(experiment: Experiment) -> Experiment:
     """The latest settings from the first update on, without weights set by hand."""
     return latest(experiment).replace(changes=())
+
+
+def chosen_epochs(experiment: Experiment, train_rows: int) -> int:
+    """The latest number of epochs that was not merely doubled, to go on from the end of the run."""
+    epochs = experiment.epochs
+    for count, change in enumerate(experiment.changes):
+        before = Plan(experiment.replace(changes=experiment.changes[:count]), train_rows)
+        wanted = dict(change.settings).get("epochs")
+        if wanted and (change.step, wanted) != (before.steps, _doubled(before)):
+            epochs = int(wanted)
+    return epochs
+
+
+def _doubled(plan: Plan) -> int:
+    return min(2 * plan.epochs, 100_000)
 
 
 def train_alike(one: Experiment, other: Experiment) -> bool:

@@ -24,7 +24,7 @@ def value_scale(dataset: Dataset) -> tuple[float, float]:
 
 def class_keys(dataset: Dataset) -> list[dict[str, Any]]:
     """Legend entries for the classes, as long as they fit on a line or two."""
-    names = [plain(name, 14) for name in dataset.class_names]
+    names = [plain(name) for name in theme.distinct(dataset.class_names, 14)]
     if sum(len(name) + 6 for name in names) > 100:
         return []
     return [

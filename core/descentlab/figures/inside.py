@@ -8,7 +8,7 @@ from descentlab.figures.field import class_keys, legend_room, output_scale, valu
 from descentlab.figures.frames import FrameEncoder
 from descentlab.figures.plane import feature_tables, fits_on_paper
 from descentlab.figures.results import rows_for_player
-from descentlab.figures.theme import Spec, packed, short
+from descentlab.figures.theme import Spec, distinct, packed, short
 from descentlab.model.activations import ACTIVATIONS
 
 _STRIPES, _POINTS = 40, 600
@@ -35,8 +35,9 @@ def network_panel(lane: FrameEncoder, can_edit: bool, can_resize: bool) -> Spec:
         "kind": "network",
         "title": "Network",
         "note": note,
-        "inputs": [short(label) for label in dataset.feature_labels],
-        "outputs": [short(name, 14) for name in outputs],
+        "inputs": distinct(dataset.feature_labels, 40),
+        "shortInputs": distinct(dataset.feature_labels, 12),
+        "outputs": distinct(outputs, 14),
         "classes": dataset.class_names,
         "output": output_scale(dataset),
         "values": None if dataset.class_names else value_scale(dataset),

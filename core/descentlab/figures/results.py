@@ -44,7 +44,7 @@ def confusion_panel(dataset: Dataset) -> Spec:
     rows, part = judged_rows(dataset)
     count = dataset.outputs
     ticks = list(range(0, count, -(-count // 20)))
-    names = [plain(dataset.class_names[k], 14) for k in ticks]
+    names = [plain(name) for name in theme.distinct([dataset.class_names[k] for k in ticks], 14)]
     margins = count <= _MOST_WITH_MARGINS  # a last column of recalls, and a last row of precisions
 
     def labels(last: str) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from descentlab.figures.curves import noise_floor
 from descentlab.figures.field import line_trace
 from descentlab.figures.frames import FrameEncoder
 from descentlab.figures.plane import contour_lines
-from descentlab.figures.theme import INK, MUTED, Spec, plain, short
+from descentlab.figures.theme import INK, MUTED, Spec, plain
 from descentlab.figures.weights import weight_names
 from descentlab.model.penalties import penalty
 from descentlab.training.trainer import Trainer
@@ -122,12 +122,12 @@ def surface_panel(
     notes = ["Drag to choose the start."] * movable + notes
 
     scaled = ", standardised" * lane.dataset.scale_inputs
-    titles = [*(f"weight of {plain(name, 24)}{scaled}" for name in names[:-1]), "bias"]
+    titles = [*(f"weight of {plain(n)}{scaled}" for n in theme.distinct(names[:-1], 24)), "bias"]
     x, y = (
         theme.axis(titles[index], [centre - reach, centre + reach], showgrid=False)
         for index, centre in zip(pair, middle.tolist(), strict=True)
     )
-    choices = [short(name, 16) for name in names]
+    choices = theme.distinct(names, 16)
     return {
         "kind": "path",
         "title": "Descent",

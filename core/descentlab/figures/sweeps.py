@@ -19,6 +19,7 @@ Trace = dict[str, Any]
 Mark = tuple[Cell, int, Outcome]  # a cell, one of its seeds or folds, and how that ended
 
 _CROSS = {"symbol": "x", "size": 11, "color": TEST}
+_RING = {"symbol": "circle-open", "size": 22, "color": INK, "line": {"width": 2}}
 # From good to bad, darkening all the way, yet light enough to carry dark numbers.
 _SHADES = [[0, "#fff6bf"], [0.35, "#a5dcb4"], [0.7, "#55b3c9"], [1, "#6683dc"]]
 
@@ -39,9 +40,7 @@ def summary(sweep: Sweep, measure: str) -> str:
     sentences, measure = [], sweep.deciding_measure(measure)
     if best := sweep.best_cells(measure):
         (cell, outcome), *ties = best.items()
-        # On other rows, a better number need not be a better model.
-        word = "Best" if sweep.same_data else "Highest" if measure.endswith("score") else "Lowest"
-        word += "" if sweep.finished else " so far"
+        word = _best_word(sweep, measure) + ("" if sweep.finished else " so far")
         tied = f", tied with {len(ties):,} more" if ties else ""
         result = "mean " * bool(sweep.folds) + _result(sweep, outcome, measure)
         sentences.append(f"{word}: {cell_label(sweep, cell)}, {result}{tied}.")
@@ -53,6 +52,11 @@ def summary(sweep: Sweep, measure: str) -> str:
 def sweep_figure(sweep: Sweep, measure: str) -> Figure:
     measure = sweep.nearest_measure(measure)
     return _curve(sweep, measure) if len(sweep.axes) == 1 else _heatmap(sweep, measure)
+
+
+def _best_word(sweep: Sweep, measure: str) -> str:
+    """On other rows, a better number need not be a better model."""
+    return "Best" if sweep.same_data else "Highest" if measure.endswith("score") else "Lowest"
 
 
 def _number(sweep: Sweep, value: float, measure: str, digits: int = 4) -> str:
@@ -177,6 +181,9 @@ def _curve(sweep: Sweep, measure: str) -> Figure:
         traces = [band, each, *traces]
     # A diverged run has no height, so its cross stands in a strip above the others.
     traces.append(marks("diverged", lost, marker=_CROSS) | {"y": [0.97] * len(lost), "yaxis": "y2"})
+    winners = sweep.best_cells(measure)
+    best = [run for run in middles(measure) if run[0] in winners]
+    traces.append(marks(_best_word(sweep, measure).lower(), best, marker=_RING))
 
     y = theme.axis(title, theme.padded(heights, 0.12))
     if not measure.endswith("score") and heights.min() > 0:
@@ -188,6 +195,16 @@ def _curve(sweep: Sweep, measure: str) -> Figure:
         y["range"] = [-1.1, 1.2]
     strip = {"overlaying": "y", "range": [0, 1], "visible": False, "fixedrange": True}
     return theme.figure(traces, x, y, {"l": 66, "t": 48, "b": 52}, yaxis2=strip)
+
+
+def _frames(label: str, cells: list[Cell]) -> Trace:
+    """A line around each of these tiles."""
+    corners = {"x": (-1, 1, 1, -1, -1, None), "y": (-1, -1, 1, 1, -1, None)}
+    places = {
+        axis: [side and cell[k] + 0.49 * side for cell in cells for side in sides]
+        for k, (axis, sides) in enumerate(corners.items())
+    }
+    return theme.key(label, line={"color": INK, "width": 3}, hoverinfo="skip") | places
 
 
 def _heatmap(sweep: Sweep, measure: str) -> Figure:
@@ -245,6 +262,7 @@ def _heatmap(sweep: Sweep, measure: str) -> Figure:
         tiles(dict.fromkeys(lost, 0.0), colorscale=grey, showscale=False),
         crosses("diverged", lost, 0, _CROSS | {"size": 14}),
         crosses("some seeds diverged", some, 0.32, _CROSS | {"size": 9, "line": outline}),
+        _frames(_best_word(sweep, measure).lower(), list(sweep.best_cells(measure))),
     ]
     x, y = (
         theme.axis(

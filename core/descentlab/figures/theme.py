@@ -5,6 +5,8 @@ Figures are plain dicts in Plotly's schema: building a `go.Figure` takes longer 
 
 import html
 from base64 import b64encode
+from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -37,6 +39,25 @@ def symbol(index: int) -> str:
 
 def short(text: str, most: int = 24) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def distinct(names: Sequence[str], most: int) -> list[str]:
+    """Short names. Those that would read alike lose their shared beginning, and not their end."""
+    alike: dict[str, list[str]] = {}
+    for name in dict.fromkeys(names):
+        alike.setdefault(short(name, most), []).append(name)
+    shown = {}
+    for text, group in alike.items():
+        if len(group) == 1:
+            shown[group[0]] = text
+            continue
+        pairs = zip(min(group), max(group), strict=False)
+        shared = "".join(a for a, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+        word = max(map(shared.rfind, " _-.=")) + 1
+        start = max(word, len(shared) - most // 3)
+        ends = distinct(["…" + name[start:] for name in group], most)
+        shown |= dict(zip(group, ends, strict=True))
+    return [shown[name] for name in names]
 
 
 def plain(text: str, most: int = 40) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from descentlab.arrays import Array
 from descentlab.figures import theme
 from descentlab.figures.frames import FrameEncoder
-from descentlab.figures.theme import INK, Spec, packed, plain, short
+from descentlab.figures.theme import INK, Spec, distinct, packed, plain
 
 MOST_BARS = 320
 
@@ -36,8 +36,9 @@ def _name_axis(names: list[str], classes: tuple[str, ...], count: int) -> tuple[
         middles = range(len(names) // 2, count, len(names) * -(-count // len(names) // 15))
         ticks = {i: classes[i // len(names)] for i in middles}
     letters = min(max(map(len, ticks.values())), 13)
-    angle = 0 if len(ticks) * letters <= 56 else 90 if len(ticks) > 15 else 40
-    labels = {"tickvals": list(ticks), "ticktext": [plain(name, 13) for name in ticks.values()]}
+    angle = 0 if len(ticks) * letters <= 56 else 90 if len(ticks) > 15 else 45
+    texts = [plain(name) for name in distinct(list(ticks.values()), 13)]
+    labels = {"tickvals": list(ticks), "ticktext": texts}
     axis = theme.axis("", [-0.6, count - 0.4], showgrid=False, tickangle=-angle, **labels)
     return axis, 26 + round(5.5 * letters * float(np.sin(np.radians(angle))))
 
@@ -76,8 +77,8 @@ def weights_panel(lane: FrameEncoder) -> Spec:
     y = theme.axis(y_title, theme.padded(np.concatenate(heights), 0.15))
     if dataset.class_names and len(dataset.class_names) <= 3:
         traces[:0] = [
-            theme.key(plain(name, 10), marker={"symbol": "square", "color": theme.color(k)})
-            for k, name in enumerate(dataset.class_names)
+            theme.key(plain(name), marker={"symbol": "square", "color": theme.color(k)})
+            for k, name in enumerate(distinct(dataset.class_names, 10))
         ]
     return {
         "kind": "weights",
@@ -86,7 +87,8 @@ def weights_panel(lane: FrameEncoder) -> Spec:
         "figure": theme.figure(
             traces, x, y | {"zeroline": True}, {"b": bottom, "t": 46 if len(known) > 1 else 26}
         ),
-        "labels": [short(label, 60) for label in labels],
+        "labels": distinct(labels, 60),
+        "names": distinct(labels, 18),
         # The known weights that stand as numbers beside the learned ones. None: there is no table.
         "table": list(known)[:1] if count <= 6 or not dataset.class_names else None,
         "perClass": len(names),

@@ -105,15 +105,22 @@ class Lab:
 
     def apply_waiting(self) -> None:
         """Apply each waiting message once, in order, and then show the outcome."""
-        hello = None
+        hello = request = None
         while self._inbox:
             message = self._inbox.popleft()
-            hello = message if isinstance(message, Hello) else hello
+            if isinstance(message, Hello):
+                hello, request = message, None
+            elif isinstance(message, Frames) and message.count:
+                request = message
             if not self._is_outdated(message):
                 self._apply(message)
         if self._outdated and self.opened:
             self._show(hello)
         self._outdated = False
+        # The player waits for an answer, and after a new connection its runs are there only now.
+        display = self.screen.display
+        if request and display.stream and request.playhead.run == display.stream.id:
+            display.ask(request)
 
     @property
     def _following(self) -> bool:
@@ -141,8 +148,6 @@ class Lab:
         ended = display.ended
         display.follow(message.playhead)
         if isinstance(message, Frames):
-            if display.stream and message.playhead.run == display.stream.id:
-                display.ask(message)
             self._outdated |= display.ended != ended
             return
         self._outdated = True

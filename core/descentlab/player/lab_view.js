@@ -64,10 +64,18 @@ export class LabView {
       const { page, query } = state.history.at(-1) ?? this.#opening ?? this.#address;
       [this.#address, this.#opening] = [{ page, query }, null];
     }
-    host.storage?.write(state.stored);
+    // Nor may an item undo another tab's, which the Lab has yet to hear of.
+    const isNews = ([key]) => !connection.awaits(({ stored = {} }) => key in stored);
+    host.storage?.write(Object.fromEntries(Object.entries(state.stored).filter(isNews)));
+    const hadFocus = this.root.contains(document.activeElement) && document.activeElement;
+    const turned = state.page !== (this.root.dataset.page ?? state.page);
     const screen = this.tree.update(state.screen);
     if (screen.parentNode !== this.root) this.root.replaceChildren(screen);
-    if (!this.root.contains(this.player.node)) this.player.clear();
+    if (turned || !this.root.contains(this.player.node)) this.player.clear();
+    // A button that has done its work may be gone, and the keyboard would start from the top.
+    if (hadFocus && !hadFocus.isConnected) {
+      this.player.transport.play.focus({ preventScroll: true });
+    }
     setAttribute(this.root, "data-live", connection.isOpen);
     setAttribute(this.root, "data-page", state.page);
     setAttribute(this.root, "data-presenting", state.presenting);

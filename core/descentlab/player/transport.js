@@ -9,6 +9,16 @@ const PRESSED_BY_SPACE = "button, summary, [type=checkbox], [type=radio]";
 const MOVED_BY_ARROWS =
   "[type=range], [role=slider], [type=radio], [role=radio], [role=tab], canvas";
 
+// After a click, the space bar pauses. It presses only a control that the keyboard has reached.
+let clicked = null;
+addEventListener("pointerdown", ({ target }) => (clicked = target), { capture: true });
+addEventListener("keydown", ({ key }) => key === "Tab" && (clicked = null), { capture: true });
+
+function wantsSpace(target) {
+  const control = target.closest?.(PRESSED_BY_SPACE);
+  return control && !(control.closest("label") ?? control).contains(clicked);
+}
+
 export class Transport {
   /** `command` runs a function on the current playback. */
   constructor(command, setSpeed) {
@@ -76,7 +86,7 @@ export class Transport {
     const { target, key } = event;
     if (event.ctrlKey || event.metaKey || event.altKey || target.closest?.(TYPING)) return;
     const direction = { ArrowRight: 1, ArrowLeft: -1 }[key];
-    if (key === " " && !target.closest?.(PRESSED_BY_SPACE)) this.play.click();
+    if (key === " " && !wantsSpace(target)) this.play.click();
     else if (direction && (target === this.timeline || !target.closest?.(MOVED_BY_ARROWS))) {
       this.command((p) => (event.shiftKey ? p.stepEpoch(direction) : p.stepUpdate(direction)));
     } else return;

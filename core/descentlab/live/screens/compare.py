@@ -174,15 +174,20 @@ class CompareScreen(Screen):
         if comparison.mode == "race":
             about = f"{comparison.subject} {about}"
         columns: dict[str, list[str]] = {}
+        winners: list[str] = []
+        verdict = ""
         if stream and self.display.lineup == self.lineup():
             ended = self.display.ended and stream.timeline.end is not None
             columns = race.table(names, stream.runs, ended, self.display.revealed)
+            if ended:
+                winners, verdict = race.winners(names, stream.runs)
             if comparison.mode == "race" and len(racers) > 1:
                 del columns["Run"]  # a name only repeats the varied setting
-        chosen = self._chosen if self._chosen in racers else names[0]
+        chosen = self._chosen if self._chosen in racers else (winners or names)[0]
         choose = partial(setattr, self, "_chosen")
         return [
             nodes.words("about", about, "note"),
+            nodes.words("winner", verdict, "winner", role="status"),
             nodes.stage(),
             nodes.table("race-table", "The runs and their results", columns),
             nodes.group(

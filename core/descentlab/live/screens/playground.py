@@ -97,6 +97,7 @@ class PlaygroundScreen(Screen):
             "top",
             nodes.group(
                 "welcome",
+                nodes.words("name", "Descent Lab", "name-plate", role="heading"),
                 nodes.words("about", _WELCOME),
                 self.go_to("to-lessons", "Start with lesson 1", "lessons", look="link"),
             ),
@@ -114,6 +115,11 @@ class PlaygroundScreen(Screen):
             ),
         )
 
+    def _start_over(self) -> None:
+        e = self.state.experiment
+        epochs = editing.chosen_epochs(e, self.state.dataset(e).train_rows)
+        self.edit(editing.start_over(e).replace(epochs=epochs))
+
     def _presets(self) -> Node:
         buttons = (
             nodes.button(name, known.label, partial(self.edit, preset(name)))
@@ -129,9 +135,7 @@ class PlaygroundScreen(Screen):
             if (step := editing.branch_step(e)) and not self.state.needs_table(e):
                 epoch = Plan(e, self.state.dataset(e).train_rows).epoch_at(step)
                 text = f"Training settings apply from epoch {epoch:,.4g} on."
-            start_over = nodes.button(
-                "start-over", "Start over", lambda: self.edit(editing.start_over(e))
-            )
+            start_over = nodes.button("start-over", "Start over", self._start_over)
             notes += [nodes.words("changed", text), start_over]
         if e.added or e.removed:
             undo = partial(editing.adjust, e, added=(), removed=())

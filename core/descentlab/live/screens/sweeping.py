@@ -143,7 +143,8 @@ class Sweeping:
     def _ways_out(self, measure: str) -> Node:
         sweep = self.sweep
         cells: dict[str, Cell] = {sweeps.cell_label(sweep, cell): cell for cell in sweep.cells}
-        chosen = self._chosen if self._chosen in cells else next(iter(cells))
+        best = next(iter(sweep.best_cells(measure) or sweep.cells))
+        chosen = self._chosen if self._chosen in cells else sweeps.cell_label(sweep, best)
 
         def open_cell() -> None:
             run = sweep.middle(cells[chosen], measure)

@@ -3,6 +3,7 @@ import { button, element, saveFile, setAttribute, setText } from "../dom.js";
 import { DRAG_MODE } from "../panels/plot.js";
 import { Widget } from "./widget.js";
 
+const USUAL_TYPE = 14; // pixels
 const CONFIG = { displayModeBar: false, showTips: false };
 
 export class Chart extends Widget {
@@ -29,17 +30,20 @@ export class Chart extends Widget {
     const { clientWidth: width, clientHeight: height } = this.chart;
     if (!width) return;
     const { figure, ink, label, status, done } = this.spec;
-    const { color, fontFamily } = getComputedStyle(this.node);
-    const state = [figure, color, width, height].join();
+    const { color, fontFamily, fontSize } = getComputedStyle(this.node);
+    const scale = parseFloat(fontSize) / USUAL_TYPE;
+    const state = [figure, color, width, height, scale].join();
     if (state !== this.drawn) {
       const { data, layout } = JSON.parse(figure.replaceAll(ink, color));
       Object.assign(layout, { width, height, dragmode: DRAG_MODE });
-      layout.font.family = fontFamily;
+      Object.assign(layout.font, { family: fontFamily, size: layout.font.size * scale });
+      for (const side of "lrtb") layout.margin[side] *= scale;
       const { l, r, t, b } = layout.margin;
       for (const tiles of data.filter((trace) => trace.texttemplate)) {
         const wide = (width - l - r) / tiles.z[0].length;
         const tall = (height - t - b) / tiles.z.length;
         if (wide < 44 || tall < 14) delete tiles.texttemplate; // too small to read
+        tiles.textfont.size = Math.min(15 * scale, wide / 4.2, 0.8 * tall);
       }
       this.library.react(this.chart, data, layout, CONFIG);
       if (!this.drawn) {

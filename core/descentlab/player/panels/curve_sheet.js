@@ -52,10 +52,9 @@ export class CurveSheet {
   }
 
   #drawBackdrop(context, scales) {
-    const { palette, spec, ghost, log, box } = this.panel;
+    const { palette, spec, ghost, box } = this.panel;
     const { left, top } = box;
     const right = left + box.width;
-    Object.assign(context, { font: palette.font(12), fillStyle: palette.text });
     context.beginPath();
     for (const epoch of spec.marks ?? []) {
       context.moveTo(scales.x(epoch), top);
@@ -65,15 +64,9 @@ export class CurveSheet {
       const y = scales.y(spec.floor);
       context.moveTo(left, y);
       context.lineTo(right, y);
-      const roomBelow = top + box.height - y > 15 * palette.scale; // where the curves seldom are
-      const [align, x] = log ? ["left", left + 6] : ["right", right - 6];
-      context.textAlign = align;
-      context.fillText("noise floor", x, roomBelow ? y + 13 * palette.scale : y - 4);
     }
     stroke(context, palette.muted, "solid", 1);
     if (!ghost) return;
-    context.textAlign = "right";
-    context.fillText("faint: the previous run", right - 6, top + 16 * palette.scale);
     context.globalAlpha = 0.28;
     for (const { column, color, dash } of ghost.series) {
       trace(context, scales, ghost.points, column);

@@ -28,21 +28,30 @@ export class CurvesPanel extends Plot {
       element("span", { class: "dl-value" }),
       element("span", { class: "dl-value" }),
     ]);
-    const entry = (name, color, dash, ...cells) => {
+    const entry = ({ name, color, dash, width = 3 }, ...cells) => {
       const swatch = element("i");
-      swatch.style.borderTop = `3px ${BORDERS[dash]} ${this.palette.resolve(color)}`;
+      swatch.style.borderTop = `${width}px ${BORDERS[dash]} ${this.palette.resolve(color)}`;
       return element("div", {}, swatch, element("span", { class: "dl-name" }, name), ...cells);
     };
     const race = spec.series.some(({ lane }) => lane > 0);
     this.readout.classList.toggle("dl-ranks", race);
     this.readout.replaceChildren(
-      ...spec.series.map(({ name, color, dash, score }, i) => {
-        const scored = score
-          ? [element("span", { class: "dl-name" }, score.label), this.cells[i][1]]
-          : [];
-        return entry(name, color, dash, this.cells[i][0], ...scored);
+      ...spec.series.map((series, i) => {
+        const { score } = series;
+        const label = score && element("span", { class: "dl-score" }, score.label);
+        const scored = score ? [label, this.cells[i][1]] : [];
+        return entry(series, this.cells[i][0], ...scored);
       }),
     );
+    if (race) {
+      const scores = new Set(spec.series.map(({ score }) => score?.label));
+      const heads = ["loss", [...scores].join(", ")].map((text) => element("span", {}, text));
+      this.readout.prepend(element("div", { class: "dl-note" }, ...heads));
+    }
+    if (spec.floor) {
+      const color = this.palette.muted;
+      this.readout.append(entry({ name: "noise floor", color, dash: "solid", width: 1 }));
+    }
   }
 
   #setLog(log) {
@@ -75,6 +84,11 @@ export class CurvesPanel extends Plot {
     context.globalAlpha = 0.45;
     sheet.copy(context, CURVES, scales.x(epoch), scales.x(watched));
     context.globalAlpha = 1;
+    if (this.ghost) {
+      // Beside the axis's title, where no curve can cross it.
+      Object.assign(context, { font: this.palette.font(11), fillStyle: this.palette.text });
+      context.fillText("faint: previous run", 0, this.height - 8 * this.palette.scale);
+    }
     this.clip(context);
     if (Number.isFinite(reel.end?.best) && watched >= cutShort) this.#markBest(context, scales);
     this.spec.series.forEach(({ lane, column, color, score }, i) => {
@@ -123,7 +137,7 @@ export class CurvesPanel extends Plot {
   }
 
   summary() {
-    return [...this.readout.children]
+    return [...this.readout.querySelectorAll("div:has(.dl-value)")]
       .map((entry) =>
         [...entry.children]
           .map((part) => part.textContent)

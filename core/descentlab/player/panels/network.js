@@ -39,7 +39,7 @@ export class NetworkPanel extends Panel {
     context.font = palette.font(13);
     const fitted = (labels) =>
       labels.length > 12 ? [] : labels.map((label) => shortened(context, label, this.width / 5));
-    this.labels = { inputs: fitted(spec.inputs), outputs: fitted(spec.outputs) };
+    this.labels = { inputs: fitted(spec.shortInputs), outputs: fitted(spec.outputs) };
     const room = (labels) =>
       4 + Math.max(0, ...labels.map((label) => 6 + context.measureText(label).width));
     const left = room(this.labels.inputs);

@@ -22,6 +22,7 @@ export async function savePicture(panel) {
   context.textBaseline = "middle";
   for (const part of [panel.title, ...panel.readout.querySelectorAll("span, i")]) {
     const { left, top, height: tall, width: wide } = part.getBoundingClientRect();
+    if (!wide) continue;
     const style = getComputedStyle(part);
     context.font = `${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
     context.fillStyle = part.tagName === "I" ? style.borderTopColor : palette.text;

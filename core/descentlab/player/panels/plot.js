@@ -126,7 +126,7 @@ export class Plot extends Panel {
     const figure =
       spec.figure === this.plotted?.figure ? this.plotted.text : JSON.stringify(spec.figure);
     if (
-      !width ||
+      Math.min(this.box.width, this.box.height) <= 1 || // the margins leave no room
       !this.node.isConnected ||
       (state === this.plotted?.state && figure === this.plotted.text)
     ) {
@@ -153,6 +153,12 @@ export class Plot extends Panel {
     AXES.forEach((axis, i) =>
       Object.assign(layout[axis], { range: [...ranges[i]], autorange: false }),
     );
+    const { tickangle, tickvals } = layout.xaxis;
+    if (tickangle) {
+      // Slanted labels must not touch each other.
+      const room = (this.box.width / tickvals.length) * Math.sin((-tickangle * Math.PI) / 180);
+      layout.xaxis.tickfont = { size: Math.max(9, Math.min(layout.font.size, room)) };
+    }
     if (log) {
       Object.assign(layout.yaxis, logAxis(ranges[1], this.box.height / (30 * palette.scale)));
     }

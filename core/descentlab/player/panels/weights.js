@@ -17,12 +17,12 @@ export class WeightsPanel extends Plot {
     else this.#numbers.remove();
   }
 
-  #showTable({ table, labels, known }) {
-    const cell = (text, tag = "td") => element(tag, { title: text }, text);
+  #showTable({ table, labels, names, known }) {
+    const cell = (text, tag = "td", title = text) => element(tag, { title }, text);
     const head = ["weight", ...table, "learned"].map((name) => cell(name, "th"));
     const line = (label, i) => {
       const values = table.map((name) => cell(number(known[name][i], 5)));
-      return element("tr", {}, cell(label), ...values, this.learned[i]);
+      return element("tr", {}, cell(names[i], "td", label), ...values, this.learned[i]);
     };
     const parts = [element("thead", {}, element("tr", {}, ...head)), ...labels.map(line)];
     this.#numbers.replaceChildren(element("table", {}, ...parts));
