@@ -7,7 +7,7 @@ import numpy as np
 from descentlab.arrays import Array
 from descentlab.figures import theme
 from descentlab.figures.frames import FrameEncoder
-from descentlab.figures.theme import INK, Spec, distinct, packed, plain
+from descentlab.figures.theme import INK, Spec, distinct, packed, plain, short
 
 MOST_BARS = 320
 
@@ -115,7 +115,7 @@ def sorted_weights_panel(lane: FrameEncoder) -> Spec:
         "kind": "sorted-weights",
         "title": "Weights",
         "note": note,
-        "labels": [short(label, 30) for label in dataset.feature_labels],
+        "labels": distinct(dataset.feature_labels, 30),
         "sides": [f"← {short(negative, 14)}", f"{short(positive, 14)} →"],
         "unit": "in the data's own units" if dataset.scale_inputs else "learned",
         "truth": None if truth is None else truth[0, :-1].tolist(),
