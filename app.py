@@ -1,7 +1,9 @@
 """Launches Descent Lab: `streamlit run app.py`."""
 
 import asyncio
+import gc
 from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from functools import cache
 from importlib import import_module
@@ -14,14 +16,14 @@ from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route, WebSocketRoute
-from streamlit import file_util, net_util
+from streamlit import file_util, net_util, runtime
 from streamlit.runtime.state import query_params
 from threadpoolctl import threadpool_limits
 from uvicorn.protocols.http import h11_impl
 
 import descentlab.one_thread  # noqa: F401
-from descentlab.live import socket
-from descentlab.live.visitors import VISITORS
+from descentlab.live import memory, socket
+from descentlab.live.visitors import MOST_DOWNLOADS, MOST_LABS, VISITORS
 from descentlab.player import assets
 from descentlab.sharing import links
 
@@ -81,9 +83,14 @@ async def player_file(request: Request) -> Response:
 
 
 async def forget_those_gone() -> None:
+    """A Lab is kept for as long as Streamlit keeps a session, in case its tab connects again."""
+    seconds = st.get_option("server.disconnectedSessionTTL")
     while True:
-        await asyncio.sleep(10)
-        VISITORS.forget_those_gone()
+        await asyncio.sleep(max(seconds / 12, 0.1))
+        # Streamlit drops an expired session, and its files, only when another visitor leaves.
+        sessions = runtime.get_instance()._session_mgr._session_storage._cache  # type: ignore[attr-defined]
+        if VISITORS.forget_those_gone(seconds) + len(sessions.expire()):
+            memory.give_back()
 
 
 @asynccontextmanager
@@ -92,6 +99,9 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     for name in ("analysis.predictions", "lessons.checker", "sharing.scripts"):
         import_module(f"descentlab.{name}")
     assets.compressed(assets.PLOTLY)
+    gc.freeze()  # the modules' objects would make each full collection last a tenth of a second
+    # A download waits for its run in one of these threads, of which there would be only a few.
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(MOST_LABS * MOST_DOWNLOADS))
     tidying = asyncio.create_task(forget_those_gone())
     with threadpool_limits(1):  # viewers take turns, and each gets the same digits
         yield

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from descentlab.analysis.predictions import predictions_csv
 from descentlab.errors import InputError
 from ui import state
 from ui.text import literal, show_error
@@ -66,9 +65,7 @@ with fit:
     table_results.score(run, result)
     if "closed_form" in result:
         table_results.weights(run, result)
-    table_results.download(
-        "Download predictions as CSV", lambda: predictions_csv(run), "predictions"
-    )
+    table_results.download("Download predictions as CSV", "predictions", run)
 with predictions:
     st.subheader("Predict for a row", anchor=False)
     table_results.predict_a_row(run)

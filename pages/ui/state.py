@@ -92,13 +92,15 @@ def start_run(experiment: Experiment) -> TrainingRun:
         return own.state.start_run(experiment)
 
 
-def kept(name: str, purpose: object, make: Callable[[], T]) -> T:
-    """What `make` gives, kept in the Lab for as long as `purpose` stays the same."""
-    things = visitor().lab.state.kept
-    if name not in things or things[name][0] != purpose:
-        things.pop(name, None)  # so that the old and the new are never in memory together
-        things[name] = purpose, make()
-    thing: T = things[name][1]
+def kept(name: str, purpose: object, make: Callable[[], T], lasting: bool = False) -> T:
+    """What `make` gives, kept for as long as `purpose` and, unless `lasting`, the page stay."""
+    own = visitor().lab.state
+    things = own.lasting if lasting else own.kept
+    if (entry := things.get(name)) is None or entry[0] != purpose:
+        entry = None  # so that the old and the new are never in memory together
+        things.pop(name, None)
+        entry = things[name] = purpose, make()
+    thing: T = entry[1]
     return thing
 
 
@@ -123,7 +125,7 @@ def wait_for(work: Work[T], label: str) -> T:
 def on_demand(make: Callable[[], Work[T]]) -> Callable[[], T]:
     """For a download button, which calls the result from a thread that knows no visitor."""
     own = visitor()
-    return lambda: own.submit(make()).result()
+    return lambda: own.download(make()).result()
 
 
 def refuse_link(error: InputError | str) -> NoReturn:

@@ -44,6 +44,6 @@ def test_targets_encoded_in_pieces_give_the_same_bits(monkeypatch, classes, batc
 
     whole = results()
     monkeypatch.setattr(metrics, "_KEPT_TARGETS", 0)
-    monkeypatch.setattr(batches, "_KEPT_TARGETS", 0)
+    monkeypatch.setattr(batches, "KEPT_CELLS", 0)
     monkeypatch.setattr(batches, "_PIECE", 100)
     np.testing.assert_equal(results(), whole)

@@ -2,6 +2,7 @@
 
 import io
 import re
+from math import inf
 
 import numpy as np
 import pyarrow as pa
@@ -40,16 +41,21 @@ def shown_value(column: Column, value: float) -> str:
     return with_mark(text, column.convention) if column.kind == "number" else text
 
 
-def predictions(run: TrainingRun, rows: NewRows | None = None) -> pa.Table:
+def predictions(run: TrainingRun, rows: NewRows | None = None, most: float = inf) -> pa.Table:
     """New `rows`, or else every row of the run's own table, in order and with all their cells.
 
-    A row that cannot be predicted has the reason in a column `note`.
+    A row that cannot be predicted has the reason in a column `note`. If there would be over `most`
+    probabilities, each row has only that of its predicted class.
     """
     dataset = run.dataset
     assert isinstance(dataset, TableDataset)
     own, rows = rows is None, rows or _own_rows(dataset)
     inputs, reasons = rows.encode(dataset.encoders)
-    outputs, lacking = run.outputs(inputs), np.zeros(len(inputs), dtype=bool)
+    brief = len(inputs) * len(dataset.class_names) > most
+    outputs, lacking = (
+        _likeliest(run, inputs) if brief else run.outputs(inputs),
+        np.zeros(len(inputs), dtype=bool),
+    )
     lacking[list(reasons)] = True
     added: dict[str, pa.Array] = {}
     if own:
@@ -66,7 +72,11 @@ def predictions(run: TrainingRun, rows: NewRows | None = None) -> pa.Table:
         dataset.table.column(dataset.target_name),
         f"predicted {dataset.target_name}",
     )
-    if dataset.class_names:
+    if brief:
+        positions = pa.array(outputs[:, 0].astype(int), mask=lacking)
+        added[predicted] = pa.array(class_labels(dataset, rows.decimal)).take(positions)
+        added["probability"] = pa.array(outputs[:, 1], mask=lacking)
+    elif dataset.class_names:
         chosen = pa.array(run.classes(inputs), mask=lacking)
         added[predicted] = pa.array(class_labels(dataset, rows.decimal)).take(chosen)
         for name, chances in zip(dataset.class_names, outputs.T, strict=True):
@@ -85,15 +95,21 @@ def predictions(run: TrainingRun, rows: NewRows | None = None) -> pa.Table:
     return pa.table({free("line"): pa.array(rows.lines), **rows.cells, **added})
 
 
+def _likeliest(run: TrainingRun, inputs: Array) -> Array:
+    """(rows, 2): each row's likeliest class, and its probability."""
+    pieces = map(run.outputs, np.array_split(inputs, len(inputs) // 4096 + 1))
+    return np.vstack([np.column_stack([p.argmax(axis=1), p.max(axis=1)]) for p in pieces])
+
+
 def class_labels(dataset: TableDataset, decimal: str) -> list[str]:
     numeric = dataset.table.column(dataset.target_name).kind == "number"
     return [with_mark(name, decimal) if numeric else name for name in dataset.class_names]
 
 
-def predictions_csv(run: TrainingRun, rows: NewRows | None = None) -> bytes:
+def predictions_csv(run: TrainingRun, rows: NewRows | None = None, most: float = inf) -> bytes:
     """With a decimal comma the values are separated by semicolons, as such spreadsheets expect."""
     assert isinstance(run.dataset, TableDataset)
-    table, comma = predictions(run, rows), (rows or run.dataset.table).decimal == "comma"
+    table, comma = predictions(run, rows, most), (rows or run.dataset.table).decimal == "comma"
     columns = []
     for column in table.columns:
         if pa.types.is_string(column.type):

@@ -12,6 +12,7 @@ from descentlab.errors import InputError
 
 # Spreadsheets keep 15 digits, and a little arithmetic spoils the last of them.
 _ROUNDING = 5e-14
+_ROWS_AT_ONCE = 4096  # scaling all rows at once would take three more copies of them
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,7 +154,9 @@ class Dataset:
     def encode(self, inputs: Array) -> Array:
         """(rows, inputs) -> (rows, features + 1): scaled features, then the constant 1."""
         encoded = np.ones((len(inputs), len(self.feature_names) + 1))
-        encoded[:, :-1] = self.input_scaling.apply(self.featurise(inputs))
+        for start in range(0, len(inputs), _ROWS_AT_ONCE):
+            piece = slice(start, start + _ROWS_AT_ONCE)
+            encoded[piece, :-1] = self.input_scaling.apply(self.featurise(inputs[piece]))
         encoded[:, self.constant_features] = 0
         return encoded
 

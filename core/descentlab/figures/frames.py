@@ -8,6 +8,7 @@ import numpy as np
 from descentlab.analysis import baselines
 from descentlab.arrays import Array
 from descentlab.data.dataset import Dataset
+from descentlab.model.losses import make_loss
 from descentlab.training.metrics import Meter
 from descentlab.training.run import COLUMNS, TrainingRun
 
@@ -76,6 +77,17 @@ class FrameEncoder:
             return None
         return baselines.closed_form(dataset, self.settings.l2)
 
+    @cached_property
+    def _quick_meter(self) -> Meter:
+        """In float32, which is a third of the work, where that gives all the digits on screen."""
+        run, data = self.run, self.dataset
+        if self.sampled or not data.class_names or data.x.size > _SAMPLE_CELLS:
+            return self.meter
+        if np.abs(data.x).max() > 100:
+            return self.meter
+        loss = make_loss(run.experiment.loss, data.outputs, "float32")
+        return Meter(run.network, loss, data, "float32")
+
     def reported(self, layer: Array) -> Array:
         """A linear layer in the data's own units, softmax weights centred."""
         return baselines.centre(self.dataset.in_own_units(layer))
@@ -91,11 +103,12 @@ class FrameEncoder:
             points[:, _OF_TEST] = np.nan
         return points
 
-    def frames(self, steps: list[int], snapshots: Array, every: int = 1) -> Array:
-        """(snapshots, width), in the order of `columns`. Every nth has its gradients' sizes."""
+    def frames(self, steps: list[int], snapshots: Array, quick: bool = False) -> Array:
+        """(snapshots, width), in the order of `columns`. If `quick`, only one has gradients."""
         run, network = self.run, self.run.network
         steps = [run.kept_step if step == run.step else step for step in steps]
-        parts = [self.points(run.measure(steps, snapshots, self.meter))]
+        meter, every = (self._quick_meter, len(steps)) if quick else (self.meter, 1)
+        parts = [self.points(run.measure(steps, snapshots, meter))]
         last = network.layers(snapshots)[-1]
         if "gradients" in self.columns:
             squares = np.full(snapshots.shape, np.nan)

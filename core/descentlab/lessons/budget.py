@@ -3,6 +3,7 @@
 from descentlab.errors import InputError
 from descentlab.experiment.datasets import make_dataset
 from descentlab.experiment.experiment import Experiment
+from descentlab.training.budget import IN_A_SWEEP, Request, Shape
 from descentlab.training.trainer import Trainer
 
 # Whatever a lesson leaves free, one handed-in file must not hold up the checking of the rest.
@@ -12,6 +13,8 @@ MAX_WORK = 10**10  # rows × epochs × parameters
 
 def check_budget(experiment: Experiment, budget: int | None) -> None:
     """The plan counts epochs as the trainer does, with every change made on the way."""
+    if experiment.applies("samples"):  # the rows themselves must fit, before they are made
+        Request([(experiment, Shape.of(experiment))], IN_A_SWEEP).check()
     dataset = make_dataset(experiment)
     trainer = Trainer(experiment, dataset)
     plan = trainer.plan

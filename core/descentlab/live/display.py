@@ -1,9 +1,9 @@
 """Display: the runs that one screen plays, how they are viewed, and where the playhead is."""
 
 from collections.abc import Hashable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from math import inf
-from secrets import token_hex
+from math import ceil, inf
 from time import perf_counter
 from typing import Any
 
@@ -12,11 +12,13 @@ from descentlab.experiment import editing
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.settings import as_text, shown
 from descentlab.figures.scene import VIEWS, Permissions, ViewOptions
+from descentlab.live.hold import Hold
 from descentlab.live.jobs import Urgency
 from descentlab.live.messages import Frames, Playhead, Speed, View
 from descentlab.live.state import LabState
 from descentlab.live.stream import Frame, Stream
 from descentlab.sharing.links import read_speed
+from descentlab.training.cost import training_seconds
 from descentlab.training.work import Work
 from descentlab.validation import validated
 
@@ -24,9 +26,9 @@ _COSTS = ("miss_cost", "alarm_cost")
 LINK_KEYS = ("speed", "view", "truth", *_COSTS)
 FOLLOW_SECONDS = 1.0  # a held slider is followed if each of its values takes less than this
 _TRIAL_SECONDS = 0.04  # of training, before its length is judged
-_SMALL_CELLS = 50_000  # numbers in the rows and weights of runs that are worth keeping
-_KEPT_STOPS = 16
-_JOBS = ("opening", "frames", "advice")
+_QUICK_SECONDS = 0.8  # as `training_seconds` estimates a run that may be trained twice, or in vain
+_DRAFT_POINTS = 25  # on the loss curve of such a run, while its slider is held
+_JOBS = ("opening", "frames", "advice", "ahead")
 
 
 @dataclass(frozen=True)
@@ -46,19 +48,6 @@ class Lineup:
         return alike and replace(self, experiments=theirs) == other
 
 
-@dataclass
-class Hold:
-    """A slider under the finger."""
-
-    key: str
-    epoch: float  # on screen when it was grabbed; infinite at the end of a run
-    streams: dict[Lineup, Stream] = field(default_factory=dict)  # of the stops passed so far
-    released: bool = False
-    goes_on: bool = True  # once it is released
-    too_far: bool = False  # the latest value plays from the start
-    id: str = field(default_factory=lambda: token_hex(4))
-
-
 class Display:
     def __init__(self, state: LabState, first_view: str = "overview") -> None:
         self.state, self.first_view = state, first_view
@@ -71,6 +60,7 @@ class Display:
         self.pause_next = False  # the next run opens standing still, for more to be changed
         self.revealed = False  # whether the screen has revealed these runs' test scores
         self._on_screen = False
+        state.holders.append(self._make_room)
 
     def read_link(self, query: Mapping[str, str]) -> None:
         if (view := query.get("view", self.first_view)) not in VIEWS:
@@ -111,8 +101,7 @@ class Display:
             timeline, tick = self.stream.timeline, self.playhead.tick
             at_end = tick >= (timeline.ticks if timeline.end is None else timeline.end)
             self.hold = Hold(key, inf if at_end else timeline.epoch_at(tick))
-            if self.lineup and _is_small(self.stream):
-                self.hold.streams[self.lineup] = self.stream
+            self.hold.keep(self.lineup, self.stream)
 
     def release(self) -> None:
         if self.hold:
@@ -121,9 +110,13 @@ class Display:
     def leave(self) -> None:
         """The player no longer shows these runs. They will come back where they were left."""
         self._on_screen, self.hold = False, None
-        self.state.jobs.cancel(*_JOBS)
-        if self.stream and not _is_small(self.stream):
+        if self.stream and (self.stream.is_draft or not self.stream.is_small):
             self.stream = None
+
+    def _make_room(self) -> None:
+        if self.stream and not self.stream.is_small:
+            self.state.jobs.cancel(*_JOBS)
+            self._on_screen, self.stream = False, None
 
     def show(self, lineup: Lineup | None) -> None:
         """Have the player show these runs. Raises InputError if one cannot be trained."""
@@ -141,7 +134,8 @@ class Display:
         elif not self._on_screen:
             self.stream = self.stream or self._new_stream(lineup)
             self._open(self._from(self.stream, self.playhead.tick, self.playhead.playing))
-        elif hold and hold.released and not hold.too_far and self.stream:
+        elif hold and hold.released and self.stream and (self.stream.is_draft or not hold.too_far):
+            self.stream = self._new_stream(lineup) if self.stream.is_draft else self.stream
             self._open(self._under_finger(self.stream, hold))
 
     def resume(self, playhead: Playhead) -> None:
@@ -155,9 +149,20 @@ class Display:
         if request.count and self.stream and "opening" not in self.state.jobs:
             self.state.jobs.start("frames", self._answer(self.stream, request))
 
-    def _new_stream(self, lineup: Lineup) -> Stream:
-        runs = [self.state.start_run(experiment) for experiment in lineup.experiments]
-        return Stream(runs, lineup.names, lineup.permissions)
+    def _new_stream(
+        self, lineup: Lineup, hold: Hold | None = None, earlier: tuple[Stream, int] | None = None
+    ) -> Stream:
+        """`earlier` is a run that the new one branches from, and the update at which it does."""
+        runs = self.state.start_runs(lineup.experiments)
+        if earlier:
+            runs[0].take_over(earlier[0].runs[0], earlier[1])
+        stream = Stream(runs, lineup.names, lineup.permissions)
+        if hold and not hold.released and not earlier and _is_quick(stream):
+            every = ceil(min(hold.epoch, stream.timeline.epochs) / _DRAFT_POINTS)
+            stream.is_draft = every > 1
+            for run in runs:
+                run.record_every(every)
+        return stream
 
     def _plays(self, lineup: Lineup) -> bool:
         return self.lineup is not None and self.hold is None and self.lineup.trains_like(lineup)
@@ -170,24 +175,27 @@ class Display:
             self._send(self.stream, frames)
 
     def _change_to(self, lineup: Lineup, hold: Hold | None, pause: bool) -> None:
-        earlier, branch = self.stream if self._on_screen else None, None
-        if earlier and len(lineup.experiments) == 1:
-            branch = editing.shared_steps(earlier.runs[0].experiment, lineup.experiments[0])
+        earlier = self._branch_to(lineup)
         stream = hold.streams.get(lineup) if hold else None
-        if stream is None:
-            runs = [self.state.start_run(experiment) for experiment in lineup.experiments]
-            if earlier and branch is not None:
-                runs[0].take_over(earlier.runs[0], branch)
-            stream = Stream(runs, lineup.names, lineup.permissions)
-        if hold and len(hold.streams) < _KEPT_STOPS and _is_small(stream):
-            hold.streams[lineup] = stream
+        if stream is None or (stream.is_draft and hold and hold.released):
+            stream = self._new_stream(lineup, hold, earlier)
+        if hold:
+            hold.keep(lineup, stream)
         self.lineup, self.stream, self.playhead = lineup, stream, Playhead(run=stream.id)
         self.revealed = False
-        past = {"branch": [earlier.id, branch]} if earlier and branch is not None else {}
+        past = {"branch": [earlier[0].id, earlier[1]]} if earlier else {}
         if hold:
             self._open(self._under_finger(stream, hold, **past))
         else:
-            self._open(self._from(stream, branch or 0, not (pause or lineup.paused), **past))
+            tick = earlier[1] if earlier else 0
+            self._open(self._from(stream, tick, not (pause or lineup.paused), **past))
+
+    def _branch_to(self, lineup: Lineup) -> tuple[Stream, int] | None:
+        """The run on screen, and how many updates it shares with the lineup's, if any."""
+        if not (self.stream and self._on_screen and len(lineup.experiments) == 1):
+            return None
+        steps = editing.shared_steps(self.stream.runs[0].experiment, lineup.experiments[0])
+        return None if steps is None else (self.stream, steps)
 
     def _open(self, opening: Work[None]) -> None:
         self._on_screen = True
@@ -206,6 +214,7 @@ class Display:
         tick = max(first, timeline.tick_at(hold.epoch))
         # Some curves are made of frames, and so need frames along the way.
         count = 24 if self.options.view == "gradients" or stream.lanes[0].sampled else 0
+        count = min(count, stream.most_frames - 2)
         stride = max(1, tick / count) if count else 1
         request = Frames(
             start=0 if count else tick, stride=stride, count=count + 2, until=tick, flowing=False
@@ -225,9 +234,24 @@ class Display:
             self._start(
                 stream, frames, tick=frames[-1].tick, playing=goes_on, hold=hold.id, **start
             )
+            if not hold.released and self.state.crowd() <= 2 and _is_quick(stream):
+                self.state.jobs.start("ahead", self._ahead(self.lineup, hold), Urgency.BACKGROUND)
         else:
             hold.too_far = True
             yield from self._from(stream, first, not self.lineup.paused, hold=hold.id, **start)
+
+    def _ahead(self, lineup: Lineup, hold: Hold) -> Work[None]:
+        """While the finger rests, train the stops that it will probably come to."""
+        if len(lineup.experiments) > 1 or editing.branch_step(lineup.experiments[0]):
+            return
+        for experiment in hold.likely_next(lineup.experiments[0]):
+            nearby = replace(lineup, experiments=(experiment,))
+            with suppress(InputError):
+                stream = hold.streams.get(nearby) or self._new_stream(nearby, hold)
+                hold.keep(nearby, stream)
+                if _is_quick(stream):
+                    tick = stream.timeline.tick_at(hold.epoch)
+                    yield from stream.frames(Frames(start=tick, count=1, flowing=False), inf)
 
     def _start(self, stream: Stream, frames: list[Frame], **start: Any) -> None:
         self.playhead = self.playhead.model_copy(update={k: start[k] for k in ("tick", "playing")})
@@ -258,6 +282,6 @@ class Display:
         self.state.outbox.batch(stream.batch([], self.options, speed=self.speed))
 
 
-def _is_small(stream: Stream) -> bool:
-    cells = (run.dataset.x.size + 16 * run.network.size for run in stream.runs)
-    return sum(cells) < _SMALL_CELLS
+def _is_quick(stream: Stream) -> bool:
+    seconds = (training_seconds(run.experiment, run.dataset) for run in stream.runs)
+    return stream.is_small and sum(seconds) < _QUICK_SECONDS

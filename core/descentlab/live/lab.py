@@ -100,8 +100,9 @@ class Lab:
 
     def disconnect(self) -> None:
         """The visitor has gone, at least for now. All work stops."""
-        self.state.jobs.cancel_all()
+        self.state.leave_page()
         self.screen.leave()
+        self.state.let_go()
 
     def apply_waiting(self) -> None:
         """Apply each waiting message once, in order, and then show the outcome."""
@@ -207,6 +208,7 @@ class Lab:
 
     def _turn_from(self, left: Screen) -> None:
         self.state.dialog = ""
+        self.state.leave_page()
         left.leave()
 
     def _act(self, message: Control | Gesture) -> None:

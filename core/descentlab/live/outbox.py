@@ -53,7 +53,8 @@ class Outbox:
         if len(tree) > 1 or items or self._history or header != self._header:
             changes = {"screen": tree, "history": self._history, "stored": items}
             self._replies.append(wire.encode({"type": "state", **header, **changes}))
-            self._stored, self._header, self._history = self._stored | items, header, []
+            self._header, self._history = header, []
+        self._stored = dict(stored)
 
     def _changes(self, node: dict[str, Any], sent: Mapping[str, dict[str, Any]]) -> dict[str, Any]:
         """The node, or its key alone if it is as it was last sent."""

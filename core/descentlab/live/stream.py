@@ -27,6 +27,9 @@ _BYTES_A_SECOND = 1.5e6
 _BATCH, _OPENING, _AT_ONCE = 0.08, 0.004, 0.2  # seconds of work in one batch
 _CROWD = 8  # viewers
 _TRAINING_SHARE = 0.5  # of the time; the rest is for measuring, sending and a local browser
+_BUSY_SHARE = 0.6  # of the time, for training and measuring together
+_BATCH_NUMBERS = 500_000  # in the frames of one batch
+_SMALL_CELLS = 50_000  # numbers in the rows and weights of runs that are worth keeping
 
 
 class Frame(NamedTuple):
@@ -51,8 +54,10 @@ class Stream:
         self._threshold_moved = False
         self.records_sent = [0] * len(runs)  # how many points of each run's history the player has
         self._pace, self._measuring = Pace(), Pace()
+        self.is_draft = False  # its history is too coarse for anything but a held slider
 
         self.width = sum(lane.width for lane in self.lanes)
+        self.most_frames = max(2, _BATCH_NUMBERS // self.width)  # in one batch
         self._slowest_frame = sum(lane.seconds_a_frame for lane in self.lanes)
         affordable = min(_BYTES_A_SECOND / (4 * self.width), 0.25 / self._slowest_frame)
         self.rate = float(np.clip(affordable, 2, _FRAME_RATE))
@@ -62,6 +67,10 @@ class Stream:
             | {"knots": self.timeline.knots, "rate": self.rate, "seconds": self.seconds}
             | {"permissions": asdict(permissions)}
         )
+
+    @property
+    def is_small(self) -> bool:
+        return sum(run.dataset.x.size + 16 * run.network.size for run in self.runs) < _SMALL_CELLS
 
     @property
     def _frame_seconds(self) -> float:
@@ -77,6 +86,12 @@ class Stream:
         self.findings.look_again(self.timeline.reached)
         end = self.timeline.end
         return [] if end is None else [Frame(end, [run.parameters.copy() for run in self.runs])]
+
+    def _training_seconds(self, crowd: int) -> float:
+        """Between two frames. In a crowd, measuring each viewer's frames leaves less and less."""
+        turn = 1 / self.rate / crowd
+        left = _BUSY_SHARE * turn - self._frame_seconds if crowd > _CROWD else inf
+        return min(_TRAINING_SHARE * turn, left)
 
     def opening(self, speed: Speed, start: int = 0, crowd: int = 1) -> Work[list[Frame]]:
         """The first frames, sent unasked so that a new run shows without a round trip."""
@@ -98,10 +113,10 @@ class Stream:
         """As many of the frames as fit into `seconds` of work, measuring them included."""
         timeline, pace = self.timeline, self._pace
         # In a crowd a frame is fewer updates on from the last: epochs slow down, frames do not.
-        between = _TRAINING_SHARE / self.rate / crowd if request.flowing else inf
+        between = self._training_seconds(crowd) if request.flowing else inf
         frames: list[Frame] = []
         wanted, spent, sliced = float(request.start), 0.0, 0.0
-        while len(frames) < request.count:
+        while len(frames) < min(request.count, self.most_frames):
             ends = (timeline.ticks, timeline.end, request.until)
             last = min(end for end in ends if end is not None)
             if frames and frames[-1].tick >= last:
@@ -136,9 +151,9 @@ class Stream:
             if frames:
                 steps = np.array([self.timeline.steps(tick) for tick in ticks]).T.tolist()
                 stacks = map(np.array, zip(*(frame.parameters for frame in frames), strict=True))
-                # Gradients cost more than all the other measures, so a crowd gets fewer unseen.
-                every = 12 if options.view != "gradients" and crowd > _CROWD else 1
-                rows = map(partial(FrameEncoder.frames, every=every), self.lanes, steps, stacks)
+                quick = crowd > _CROWD and options.view != "gradients"
+                quick &= ticks[-1] != self.timeline.end
+                rows = map(partial(FrameEncoder.frames, quick=quick), self.lanes, steps, stacks)
                 self._measuring.time(lambda: blocks.append(np.hstack(list(rows))), len(frames))
             # A sampled lane's curve is its frames alone: exact points among them would be spikes.
             records = [

@@ -12,7 +12,7 @@ from descentlab.model.losses import Loss
 Batch = tuple[Array, Array, Array]  # x, xᵀ, y
 
 _LISTED = 2000  # up to this many batches, keeping a view of each is quicker than making it
-_KEPT_TARGETS = 2_000_000  # rows × classes up to which an epoch's targets are encoded at once
+KEPT_CELLS = 500_000  # numbers in the rows and targets up to which an epoch is gathered at once
 _PIECE = 100_000  # and beyond that, how many at a time
 
 
@@ -34,7 +34,8 @@ class Batches:
     """One gather an epoch fills arrays in which every batch is contiguous.
 
     `between` gives the full-sized batches, and `short` is a short last one. `orders` is () for
-    one order of the rows, or (runs,) where each run has its own.
+    one order of the rows, or (runs,) where each run has its own. Many rows are gathered a piece at
+    a time instead, so that the runs of a race need no copy each.
     """
 
     def __init__(self, x: Array, targets: Targets, size: int, orders: tuple[int, ...]) -> None:
@@ -45,14 +46,17 @@ class Batches:
         self.size = size
         self._x, self._targets = x, targets
         self.count, self.left_over = divmod(rows, size)
-        self._cells = prod(orders) * targets.outputs * size  # in one batch's targets
-        self._in_pieces = self.count > 1 and self.count * self._cells > _KEPT_TARGETS
+        self._cells = prod(orders) * (x.shape[1] + targets.outputs) * size  # in one batch
+        self._in_pieces = self.count > 1 and self.count * self._cells > KEPT_CELLS * prod(orders)
+        kept = 0 if self._in_pieces else self.count
 
         def blank(*shape: int) -> Array:
             return np.empty(shape, x.dtype)
 
-        self._x_t = blank(self.count, *orders, size, x.shape[1])
-        self._y = blank(0 if self._in_pieces else self.count, *orders, targets.outputs, size)
+        # A full batch is never shuffled, so it is the rows themselves.
+        self._is_full = size == len(x) and not orders
+        self._x_t = x[None] if self._is_full else blank(kept, *orders, size, x.shape[1])
+        self._y = blank(kept, *orders, targets.outputs, size)
         self._whole: Any = (self._x_t.mT, self._x_t, self._y)
         if self.count <= _LISTED:
             self._whole = tuple(map(list, self._whole))
@@ -65,8 +69,9 @@ class Batches:
             order = order + self._starts
         cut = self.count * self.size
         self._rows = order[..., :cut].reshape(*order.shape[:-1], self.count, -1).swapaxes(0, -2)
-        self._x.take(self._rows, 0, self._x_t, "clip")  # "clip" skips a bounds check and its copy
         if not self._in_pieces:
+            if not self._is_full:
+                self._x.take(self._rows, 0, self._x_t, "clip")  # it skips a check and its copy
             self._y[...] = self._targets.of(self._rows)
         if self.left_over:
             _, x_t, y = self.short
@@ -75,12 +80,14 @@ class Batches:
 
     def between(self, first: int, stop: int) -> Iterable[Batch]:
         """The full-sized batches from `first` up to `stop`."""
+        if self._in_pieces:
+            return self._gathered_in_pieces(first, stop)
         x, x_t, y = self._whole
-        targets = self._encoded_in_pieces(first, stop) if self._in_pieces else y[first:stop]
-        return zip(x[first:stop], x_t[first:stop], targets, strict=False)
+        return zip(x[first:stop], x_t[first:stop], y[first:stop], strict=False)
 
-    def _encoded_in_pieces(self, first: int, stop: int) -> Iterator[Array]:
+    def _gathered_in_pieces(self, first: int, stop: int) -> Iterator[Batch]:
         at_once = max(1, _PIECE // self._cells)
         for start in range(first, stop, at_once):
             rows = self._rows[start : min(start + at_once, stop)]
-            yield from np.ascontiguousarray(self._targets.of(rows))
+            x_t, y = self._x.take(rows, 0), np.ascontiguousarray(self._targets.of(rows))
+            yield from zip(x_t.mT, x_t, y, strict=True)

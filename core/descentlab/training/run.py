@@ -118,6 +118,10 @@ class TrainingRun:
         """`finish`, in slices."""
         return in_slices(self.advance, self.plan.steps - self.step)
 
+    def record_every(self, epochs: int) -> None:
+        """Keep a coarser history, which is quicker to measure. Training stays as it is."""
+        self._record_every = max(self._record_every, epochs)
+
     def take_over(self, earlier: "TrainingRun", step: int) -> None:
         """Skip ahead, in a new run that is the same as `earlier` before update `step`."""
         shared = [checkpoint for checkpoint in earlier._checkpoints if checkpoint.step < step]

@@ -51,11 +51,11 @@ def make_network(experiment: Experiment, dataset: Dataset) -> Network:
     return Network(sizes, [ACTIVATIONS[name] for name in experiment.activations])
 
 
-def check_batch_fits(experiment: Experiment, dataset: Dataset, most: int = MOST_VALUES) -> None:
+def check_batch_fits(experiment: Experiment, dataset: Dataset) -> None:
     """An update holds a few numbers for every unit on every row of its batch."""
     units = sum(experiment.hidden) + dataset.outputs
     batch = max(stretch.batch for stretch in Plan(experiment, dataset.train_rows).stretches)
-    if batch * units > most:
+    if batch * units > (most := MOST_VALUES):
         raise experiment.refusal(
             lambda say: (
                 f"{say('batch_size')} must be at most {most // units:,} for a model with {units:,} "

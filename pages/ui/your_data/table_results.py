@@ -1,12 +1,11 @@
 """What a finished run says about a table: its weights, and its predictions."""
 
-from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from descentlab.analysis.new_rows import inputs_for
+from descentlab.analysis.new_rows import NewRows, inputs_for
 from descentlab.analysis.predictions import (
     as_dates,
     class_labels,
@@ -21,7 +20,9 @@ from descentlab.data.tables.encoding import Encoder, TableDataset
 from descentlab.errors import InputError
 from descentlab.experiment.defaults import MODELS
 from descentlab.experiment.experiment import Experiment
+from descentlab.training.budget import MOST_PROBABILITIES
 from descentlab.training.run import TrainingRun
+from descentlab.training.work import Work
 from ui import state
 from ui.text import literal, show_error
 from ui.your_data.table_state import uploads
@@ -147,7 +148,7 @@ def predict_rows(run: TrainingRun) -> None:
     try:
         if not (rows := uploads().new_rows(dataset)):
             return
-        found = predictions(run, rows)
+        found = predictions(run, rows, MOST_PROBABILITIES)
     except InputError as error:
         show_error(error)
         return
@@ -163,11 +164,15 @@ def predict_rows(run: TrainingRun) -> None:
     about += " The column note says why not the others." * bool(lacking)
     about += f" Shown are the first {_SHOWN_ROWS}." * (len(found) > _SHOWN_ROWS)
     st.caption(literal(" ".join([about, *rows.notes])))
-    download("Download these predictions", lambda: predictions_csv(run, rows), "new-predictions")
+    download("Download these predictions", "new-predictions", run, rows)
 
 
-def download(label: str, make: Callable[[], bytes], name: str) -> None:
-    icon = ":material/download:"
+def download(label: str, name: str, run: TrainingRun, rows: NewRows | None = None) -> None:
+    def write() -> Work[bytes]:
+        yield 0.0
+        return predictions_csv(run, rows, MOST_PROBABILITIES)
+
+    make, icon = state.on_demand(write), ":material/download:"
     st.download_button(label, make, f"{name}.csv", "text/csv", on_click="ignore", icon=icon)
 
 

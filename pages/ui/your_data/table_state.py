@@ -11,7 +11,7 @@ from ui.your_data.uploads import Uploads
 
 
 def uploads() -> Uploads:
-    return state.kept("uploads", None, Uploads)
+    return state.kept("uploads", None, Uploads, lasting=True)
 
 
 def awaited() -> Experiment | None:

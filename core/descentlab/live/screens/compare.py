@@ -27,7 +27,7 @@ from descentlab.live.screens import reveal, share
 from descentlab.live.screens.refitting import REFIT_SETTINGS, Refitting
 from descentlab.live.screens.screen import Screen
 from descentlab.live.screens.settings import Remembered, SettingControls, in_section
-from descentlab.live.screens.sweeping import Sweeping
+from descentlab.live.screens.sweeping import Sweeping, admit_sweep
 from descentlab.live.state import LabState
 from descentlab.sharing import comparison_links
 
@@ -46,8 +46,6 @@ def pin_button(state: LabState, experiment: Experiment, label: str) -> Node:
 
 
 class CompareScreen(Screen):
-    job_names = ("sweep", "refits")
-
     def __init__(self, state: LabState) -> None:
         super().__init__(state)
         # Where the runs share no surface, the player shows the overview.
@@ -100,10 +98,20 @@ class CompareScreen(Screen):
     def start_jobs(self) -> None:
         self._refitting.start()
         if self.comparison.mode != "sweep" or self._awaited():
-            self.state.jobs.cancel("sweep")
+            self._set_sweep_aside()
         elif self._sweeping is None or self._sweeping.key != self.comparison.sweep_key:
             self.state.jobs.cancel("sweep")
+            self._sweeping = None  # its memory is free before the next one takes any
             self._sweeping = Sweeping(self)
+
+    def leave(self) -> None:
+        super().leave()
+        self._set_sweep_aside()
+
+    def _set_sweep_aside(self) -> None:
+        self.state.jobs.cancel("sweep")
+        if self._sweeping and self._sweeping.is_large:
+            self._sweeping = None
 
     def describe(self) -> Node:
         comparison = self.comparison
@@ -140,8 +148,9 @@ class CompareScreen(Screen):
     def _take(self, comparison: Comparison) -> None:
         """Raises InputError, and changes nothing, if one of the runs cannot be trained here."""
         if comparison.mode == "race" and not self.state.needs_table(comparison.base):
-            for experiment in comparison.racers().values():
-                self.state.start_run(experiment)
+            self.state.start_runs(list(comparison.racers().values()))
+        elif comparison.mode == "sweep" and not self.state.needs_table(comparison.experiment):
+            admit_sweep(self.state, comparison)
         self.state.comparison = comparison
 
     def _set_mode(self, mode: str) -> None:

@@ -35,8 +35,6 @@ from descentlab.training.work import Work
 
 
 class LessonScreen(Screen):
-    job_names = ("verdict",)
-
     def __init__(self, state: LabState) -> None:
         super().__init__(state)
         self.student = ""
@@ -111,7 +109,7 @@ class LessonScreen(Screen):
 
     def edit(self, experiment: Experiment) -> None:
         progress = self.progress.edited(experiment)
-        self.state.start_run(progress.experiment)
+        self.state.check(progress.experiment)
         self._keep(progress)
 
     def start_jobs(self) -> None:

@@ -15,8 +15,6 @@ from descentlab.sharing import links
 class Screen:
     """As it stands, a page that plays nothing and whose address is the Playground's experiment."""
 
-    job_names: tuple[str, ...] = ()  # the jobs that stop when the visitor turns to another page
-
     def __init__(self, state: LabState) -> None:
         self.state, self.display = state, Display(state)
         self.news = False  # a job has changed what `describe` says
@@ -30,7 +28,7 @@ class Screen:
         """The visitor has turned to this page without a link."""
 
     def leave(self) -> None:
-        self.state.jobs.cancel(*self.job_names)
+        """The visitor has turned to another page, or has gone. The Lab has ended all jobs."""
         self.display.leave()
 
     def start_afresh(self) -> None:
@@ -62,7 +60,7 @@ class Screen:
 
     def edit(self, experiment: Experiment) -> None:
         """Take an experiment that the visitor has changed. Raises InputError to refuse it."""
-        self.state.start_run(experiment)
+        self.state.check(experiment)
         self.state.experiment = experiment
 
     def gesture(self, gesture: Gesture) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import partial
+from functools import lru_cache, partial
 from math import inf
 from typing import Any
 
@@ -32,6 +32,12 @@ def in_section(*sections: str) -> list[str]:
 
 def stop_label(value: float | str) -> str:
     return value if isinstance(value, str) else f"{Decimal(repr(float(value))).normalize():,f}"
+
+
+@lru_cache(200)
+def _labelled(stops: frozenset[Any]) -> dict[str, str]:
+    ordered = sorted(stops, key=lambda stop: inf if stop == "full" else stop)
+    return {as_text(stop): stop_label(stop) for stop in ordered}
 
 
 @dataclass
@@ -89,7 +95,7 @@ class SettingControls:
 
     def _suited(self, edited: Experiment) -> Experiment:
         """`edited` with defaults that suit its rows. Raises InputError if it cannot run."""
-        run = self.state.start_run(edited)
+        run = self.state.check(edited)
         if run.plan.epochs > editing.latest(edited).epochs:
             raise InputError(
                 f"Epochs must be at least {run.plan.epochs:,}, where the run was continued"
@@ -138,8 +144,7 @@ class SettingControls:
             stops = {stop for stop in stops if stop < self.most_epochs} | {self.most_epochs}
         if name == "classes":
             stops = {stop for stop in stops if stop <= self.now.entry.most_classes}
-        ordered = sorted(stops | {getattr(self.now, name)}, key=lambda s: inf if s == "full" else s)
-        return {as_text(stop): stop_label(stop) for stop in ordered}
+        return _labelled(frozenset(stops | {getattr(self.now, name)}))
 
     def _choice(self, name: str) -> Node | None:
         setting, value, about = SETTINGS[name], getattr(self.now, name), self._about(name)

@@ -1,17 +1,22 @@
 """The sweep on the Compare page. It trains only when the player asks for another round."""
 
 import json
+from itertools import product
 from time import perf_counter
 from typing import TYPE_CHECKING
 
 from descentlab.analysis.scores import revealed_sentence
 from descentlab.compare.results import results_csv
-from descentlab.compare.sweep import Cell
+from descentlab.compare.comparison import Comparison
+from descentlab.compare.sweep import Cell, read_axes
+from descentlab.compare.variation import variant
 from descentlab.errors import InputError
 from descentlab.experiment.experiment import Experiment
 from descentlab.figures import sweeps, theme
 from descentlab.live import nodes
 from descentlab.live.nodes import Node
+from descentlab.live.state import LabState
+from descentlab.training import budget
 from descentlab.training.work import SLICE, Pace, Work
 
 if TYPE_CHECKING:
@@ -20,11 +25,26 @@ if TYPE_CHECKING:
 _ROUND_SECONDS = 0.15
 
 
+def admit_sweep(state: LabState, comparison: Comparison) -> float:
+    """The most bytes that the sweep takes at once. Raises InputError if that is too many."""
+    base = comparison.experiment
+    axes = read_axes(base, dict(comparison.swept), comparison.seeds, comparison.new_data)
+    cells = [variant(base, dict(zip(axes, at, strict=True))) for at in product(*axes.values())]
+    if comparison.new_data:
+        cells = [cell.replace(data_seed=cell.data_seed ^ 1) for cell in cells]
+    first, *runs = state.request([base, *cells], budget.IN_A_SWEEP).runs
+    requests = (budget.Request([run], budget.IN_A_SWEEP, also_rows_of=first) for run in runs)
+    largest = max(requests, key=budget.Request.size)
+    largest.check()
+    return largest.size()
+
+
 class Sweeping:
     def __init__(self, screen: "CompareScreen") -> None:
         self._screen, comparison, state = screen, screen.comparison, screen.state
         self.key, self._id = comparison.sweep_key, str(hash(comparison.sweep_key))
-        self.sweep = comparison.sweep(state.table, state.dataset(comparison.experiment))
+        self.is_large = admit_sweep(state, comparison) > budget.SHARE / 4
+        self.sweep = comparison.sweep(state.table, state.rows_of(comparison.experiment))
         self._rounds, self._stopped, self._fault = 0, False, ""
         self._chosen = ""  # the cell to open in the Playground
         self._figure = "", ""  # a version, and the figure that it names
