@@ -103,6 +103,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     # A download waits for its run in one of these threads, of which there would be only a few.
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(MOST_LABS * MOST_DOWNLOADS))
     tidying = asyncio.create_task(forget_those_gone())
+    tidying.add_done_callback(lambda task: task.cancelled() or task.result())  # logs a failure
     with threadpool_limits(1):  # viewers take turns, and each gets the same digits
         yield
     tidying.cancel()

@@ -1,20 +1,19 @@
 """Any experiment, link or file trains to finite numbers, diverges, or is refused with its cause."""
 
 import json
+from collections import Counter
 
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tests.live.batches import read_batch
 
 from descentlab import InputError, Run
 from descentlab.experiment import editing
 from descentlab.experiment.experiment import SETTINGS, parse
-from descentlab.figures.scene import ViewOptions
-from descentlab.live.stream import Request, Stream
 from descentlab.sharing.files import read_experiment, write_experiment
 from descentlab.sharing.links import from_query, to_query
 from tests import strategies
+from tests.live.tab import Tab
 
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8),
@@ -26,20 +25,41 @@ TYPED = st.text(max_size=12) | st.sampled_from(
 )
 
 
+OUTCOMES = Counter()
+
+
 def opened(read, source):
     """The run, or None after a refusal that names a field."""
     try:
-        return Run(read(source))
+        run = Run(read(source))
     except InputError as error:
         message = str(error)
         assert "\n" not in message and len(message) < 1200
         assert any(word in message for word in (*SETTINGS, "setting", "preset", "v must"))
+        OUTCOMES["refused"] += 1
         return None
+    OUTCOMES["opened"] += 1
+    return run
 
 
-@settings(max_examples=250)
+def opens_at_least(share):
+    """A property of the runs that open says nothing if they are all refused."""
+
+    def checked(test):
+        def counting():
+            OUTCOMES.clear()
+            test()
+            assert OUTCOMES["opened"] >= max(1, share * OUTCOMES.total())
+
+        return counting
+
+    return checked
+
+
+@opens_at_least(0.5)
+@settings(max_examples=150)
 @given(strategies.fields())
-def test_an_experiment_trains_or_diverges_and_every_view_of_it_can_be_sent(fields):
+def test_an_experiment_trains_or_diverges_and_a_lab_plays_every_view_of_it(fields):
     run = opened(parse, fields)
     if run is None:
         return
@@ -51,15 +71,17 @@ def test_an_experiment_trains_or_diverges_and_every_view_of_it_can_be_sent(field
     else:
         assert result["status"] == "diverged" and result["message"]
 
-    stream = Stream([Run(run.experiment)])
-    for view in stream.scene.views:
-        request = Request(start=run.plan.steps, count=1, look=ViewOptions(view=view, truth=True))
-        data = stream.answer(request.model_copy(update={"flowing": False}), seconds=60)
-        header, frames = read_batch(data, stream.width)
-        assert header["end"]["status"] == result["status"]
-        assert (frames[0, -run.network.size :] == run.parameters.astype("f4")).all()
+    tab = Tab(**to_query(run.experiment))
+    assert not tab.alerts
+    tab.watch_to_the_end()
+    assert tab.batches[-1]["end"]["status"] == result["status"]
+    assert (tab.frames[-1, -run.network.size :] == run.parameters.astype("f4")).all()
+    for view in tab.parts[tab.batches[-1]["show"]]["views"]:
+        tab.tell(kind="view", options={"view": view, "truth": True})
+        assert tab.batches[-1]["options"]["view"] == view and tab.batches[-1]["panels"]
 
 
+@opens_at_least(0.5)
 @settings(max_examples=150)
 @given(strategies.fields())
 def test_links_and_files_give_back_the_same_experiment(fields):
@@ -68,6 +90,7 @@ def test_links_and_files_give_back_the_same_experiment(fields):
         assert read_experiment(write_experiment(run.experiment).encode()) == run.experiment
 
 
+@opens_at_least(0.05)
 @settings(max_examples=400)
 @given(
     st.sampled_from(["moons", "linear", "iris"]),
@@ -79,6 +102,7 @@ def test_a_mangled_link_opens_or_is_refused_with_its_cause(dataset, name, text):
         assert np.isfinite(run.metrics["train_loss"])
 
 
+@opens_at_least(0.05)
 @settings(max_examples=400)
 @given(st.sampled_from(["moons", "linear", "table"]), st.sampled_from(list(SETTINGS)), JSON)
 def test_a_mangled_file_opens_or_is_refused_with_its_cause(dataset, name, value):
@@ -87,6 +111,7 @@ def test_a_mangled_file_opens_or_is_refused_with_its_cause(dataset, name, value)
         assert np.isfinite(run.metrics["train_loss"])
 
 
+@opens_at_least(0.5)
 @settings(max_examples=300)
 @given(strategies.fields(), strategies.one_of("dataset"), strategies.one_of("optimizer"))
 def test_the_dataset_and_optimiser_can_always_be_changed(fields, dataset, optimizer):

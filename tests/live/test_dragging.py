@@ -1,7 +1,9 @@
+import numpy as np
 import pytest
 
 from descentlab import Experiment, Run
 from descentlab.live import display
+from descentlab.training.trainer import Trainer
 from tests.live.tab import Tab
 
 SMALL = {"samples": 40, "epochs": 20, "hidden": "3"}  # 3 updates an epoch
@@ -45,6 +47,28 @@ def test_at_the_end_of_a_run_each_value_shows_its_own_end():
         assert (tab.frames[-1, -17:] == parameters(epochs, epochs=epochs)).all()
     tab.set("epochs", 5)
     assert not tab.start["playing"] and tab.batches[-1]["end"]["status"] == "finished"
+
+
+def test_a_held_value_has_a_coarse_curve_and_gets_every_epoch_when_released():
+    tab = Tab(**SMALL | {"epochs": 200})
+    tab.watch_to_the_end()
+    tab.set("learning_rate", 0.1, held=True)
+    held = tab.frames[-1].copy()
+    assert 20 < tab.batches[-1]["records"][0] < 50
+    tab.set("learning_rate", 0.1)
+    np.testing.assert_array_equal(tab.frames[-1], held)
+    assert [batch for batch in tab.batches if "start" in batch][-1]["records"] == [201]
+
+
+def test_while_the_finger_rests_the_next_stops_are_trained(monkeypatch):
+    tab = Tab(**SMALL)
+    tab.watch_to(21)
+    tab.set("learning_rate", 0.05, held=True)
+    wanted = parameters(7, learning_rate=0.1)
+    tab.lab.state.crowd = lambda: 30  # in which nothing is trained ahead
+    monkeypatch.setattr(Trainer, "update", None)
+    tab.set("learning_rate", 0.1, held=True)
+    assert (tab.frames[-1, -17:] == wanted).all()
 
 
 def test_of_several_waiting_values_only_the_last_is_shown():

@@ -95,7 +95,9 @@ def sections(source: str) -> dict[str, str]:
 
 def as_notebook(source: str) -> str:
     cells: list[dict[str, Any]] = []
-    for title, code in sections(source).items():
+    parts = sections(source)
+    del source  # it may carry 50 MB of rows
+    for title, code in parts.items():
         cells.append({"cell_type": "markdown", "source": f"## {title}"})
         cells.append({"cell_type": "code", "source": code, "execution_count": None, "outputs": []})
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}

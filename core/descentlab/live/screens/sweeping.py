@@ -137,11 +137,12 @@ class Sweeping:
 
     def _round(self) -> Work[None]:
         sweep, deadline = self.sweep, perf_counter() + _ROUND_SECONDS
-        stack, pace = None, Pace()
+        done, pace = len(sweep.outcomes), Pace()
         try:
             while not sweep.finished and perf_counter() < deadline:
-                if stack is not (stack := sweep.stack()):  # another stack has another pace
+                if done != (done := len(sweep.outcomes)):  # another stack has another pace
                     pace = Pace()
+                sweep.stack()
                 count = pace.steps_in(SLICE)
                 pace.time(lambda count=count: sweep.advance(count), count)  # type: ignore[misc]
                 yield sweep.progress
