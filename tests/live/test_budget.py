@@ -70,7 +70,7 @@ def test_races_of_eight_are_allowed_on_the_most_rows_and_with_the_largest_networ
 def test_a_refused_change_to_a_sweep_stays_beside_its_control():
     tab = Tab("compare", mode="sweep", vary="batch_size", values="8, 16", **BATCH)
     before = tab.query
-    tab.set(tab.key("Values"), "8, full")
+    tab.set("values-1", "8, full")
     assert tab.alerts[0].startswith("Batch size must be at most") and tab.query == before
 
 

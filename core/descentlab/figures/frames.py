@@ -85,7 +85,7 @@ class FrameEncoder:
             return self.meter
         if np.abs(data.x).max() > 100:
             return self.meter
-        loss = make_loss(run.experiment.loss, data.outputs, "float32")
+        loss = make_loss(run.experiment.loss, run.network.sizes[-1], "float32", data.positive)
         return Meter(run.network, loss, data, "float32")
 
     def reported(self, layer: Array) -> Array:
@@ -108,6 +108,7 @@ class FrameEncoder:
         run, network = self.run, self.run.network
         steps = [run.kept_step if step == run.step else step for step in steps]
         meter, every = (self._quick_meter, len(steps)) if quick else (self.meter, 1)
+        meter.cut = self.meter.cut
         parts = [self.points(run.measure(steps, snapshots, meter))]
         last = network.layers(snapshots)[-1]
         if "gradients" in self.columns:

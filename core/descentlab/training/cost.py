@@ -20,6 +20,7 @@ def stack_size(experiment: Experiment, dataset: Dataset, own_rows: bool = False)
     fits = (
         _UPDATE_CELLS // (4 * batch * sum(network.sizes[1:]) + 4 * network.size),
         _EPOCH_CELLS // (dataset.train_rows * (network.sizes[0] + 2 * network.sizes[-1] + 3)),
+        _EPOCH_CELLS // dataset.inputs.size,  # each run may bring a dataset of its own
         int(_MEASURING / (dataset.rows * (network.size + 100))),
         _OWN_CELLS // (dataset.rows * (network.sizes[0] + 3)) if own_rows else _MOST_RUNS,
     )

@@ -10,6 +10,7 @@ from descentlab.figures import theme
 from descentlab.figures.refits import decomposition, refits_figure
 from descentlab.live import nodes
 from descentlab.live.nodes import Node
+from descentlab.training import budget
 from descentlab.training.work import Work
 
 if TYPE_CHECKING:
@@ -73,7 +74,9 @@ class Refitting:
     def _fit(self, experiment: Experiment) -> Work[None]:
         screen, work = self._screen, refitting(experiment)
         try:
-            screen.state.dataset(experiment)  # refuses what is too large to train here
+            # The first sample stays, and one fit's rows are made while the last one's are there.
+            at_once = [experiment.replace(data_seed=seed) for seed in range(3)]
+            screen.state.request(at_once, budget.IN_A_SWEEP).check()
             while True:
                 if (progress := next(work)) > self._progress + 0.2:
                     self._progress, screen.news = progress, True

@@ -28,9 +28,9 @@ _ROUND_SECONDS = 0.15
 def admit_sweep(state: LabState, comparison: Comparison) -> float:
     """The most bytes that the sweep takes at once. Raises InputError if that is too many."""
     base = comparison.experiment
-    axes = read_axes(base, dict(comparison.swept), comparison.seeds, comparison.new_data)
+    axes = read_axes(base, dict(comparison.swept), 1, comparison.new_data)
     cells = [variant(base, dict(zip(axes, at, strict=True))) for at in product(*axes.values())]
-    if comparison.new_data:
+    if comparison.new_data or comparison.folds:  # each run has rows of its own
         cells = [cell.replace(data_seed=cell.data_seed ^ 1) for cell in cells]
     first, *runs = state.request([base, *cells], budget.IN_A_SWEEP).runs
     requests = (budget.Request([run], budget.IN_A_SWEEP, also_rows_of=first) for run in runs)
