@@ -34,22 +34,23 @@ def watch(page, seconds=4, blanks=False):
     return page.evaluate("([seconds, blanks]) => probe.watch(seconds, blanks)", [seconds, blanks])
 
 
-def slide(page, label, pixels):
-    """Milliseconds from releasing a slider to the new run's first frame."""
-    box = page.get_by_role("slider", name=label).locator("../..").bounding_box()
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    page.mouse.move(x, y)
+def slide(page, label, stops):
+    """Milliseconds from a click on a slider, so many stops on, to the new run's first frame."""
+    slider = page.get_by_role("slider", name=label)
+    slider.scroll_into_view_if_needed()
+    here, last = slider.evaluate("slider => [slider.valueAsNumber, Number(slider.max)]")
+    there, box = here + (stops if 0 <= here + stops <= last else -stops), slider.bounding_box()
+    page.mouse.move(box["x"] + 8 + (box["width"] - 16) * there / last, box["y"] + box["height"] / 2)
     page.mouse.down()
-    page.mouse.move(x + pixels, y, steps=2)
     page.evaluate("probe.timeNewRun('pointerup')")
     page.mouse.up()
     return page.evaluate("probe.took")
 
 
-def slides(page, label, count=20, pause=0.4, pixels=24):
+def slides(page, label, count=20, pause=0.3):
     times = []
     for index in range(count):
-        times.append(slide(page, label, pixels * (-1) ** index))
+        times.append(slide(page, label, 2 * (-1) ** index))
         page.wait_for_timeout(1000 * pause)
     return times
 

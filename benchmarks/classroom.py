@@ -1,7 +1,4 @@
-"""A class on one process, and on two behind nginx: protocol clients and one Chromium, on loopback.
-
-Everyone watches 2-8-8-2 with batch 10 and moves a slider every 5 seconds.
-"""
+"""A class beside a heavy visitor, and behind nginx: the viewers of `crowd` and one Chromium."""
 
 import asyncio
 import time
@@ -13,27 +10,18 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import psutil
 
-from benchmarks.browsing import chromium, slide, spread, tab, watch
+from benchmarks.browsing import chromium, slide, tab, watch
+from benchmarks.crowd import EVERY, HEADING, SECONDS, attend, report
 from benchmarks.player import LARGEST
 from benchmarks.tables import write_table
 from tests.cluster import NGINX, cluster
 from tests.driver import serving
-from tests.viewer import Viewer
-
-SECONDS, EVERY = 25, 5
-
-
-async def attend(url, count, seconds, extra=()):
-    viewers = [Viewer(url, cookie=f"descentlab={seat}") for seat in range(count)]
-    visits = [v.visit(seconds, EVERY, 1 + EVERY * seat / count) for seat, v in enumerate(viewers)]
-    await asyncio.gather(*visits, *(Viewer(url, query).visit(seconds) for query in extra))
-    return viewers
 
 
 def take_part(page, url):
     times, rates = [], []
     for index in range(SECONDS // EVERY - 1):
-        times.append(slide(page, "Learning rate", 24 * (-1) ** index))
+        times.append(slide(page, "Learning rate", 2 * (-1) ** index))
         rates.append(watch(page, EVERY - 0.3)["fps"])
     return f"{np.mean(rates):.0f} frames/s, {np.median(times):.0f} ms"
 
@@ -58,19 +46,7 @@ def lesson(browser, name, url, count, extra=(), busy=None):
         page.wait_for_timeout(3000)
         seen = (busy or take_part)(page, url)
         viewers = attending.result()  # raises if anybody was dropped
-    fps = [60 * (1 - viewer.stalled / SECONDS) for viewer in viewers]
-    epochs = [60 * viewer.ticks / viewer.frames / 30 for viewer in viewers]
-    answers = 1000 * np.concatenate([viewer.answers for viewer in viewers])
-    cells = (
-        name,
-        f"{np.median(fps):.0f} ({min(fps):.0f})",
-        f"{min(epochs):.0f} to {max(epochs):.0f}",
-        spread(answers),
-        f"{np.mean([viewer.bytes for viewer in viewers]) / SECONDS / 1000:.0f}",
-        f"{max(viewer.first_frame for viewer in viewers):.1f} s",
-        seen,
-    )
-    print(f"| {' | '.join(cells)} |", flush=True)
+    report(name, viewers, seen)
 
 
 def idle_cost(browser, server):
@@ -94,31 +70,42 @@ def idle_cost(browser, server):
     )
 
 
-def memory(server):
-    process, sizes = psutil.Process(server.process.pid), []
-    for _ in range(6):
-        for _ in range(4):
-            asyncio.run(attend(server.url, 25, 0.7))
-        sizes.append(f"{process.memory_info().rss / 1e6:.0f}")
-    print(f"Server memory after each 100 of 600 visits: {', '.join(sizes)} MB")
+def memory(browser, file):
+    """Labs and sessions are kept for two seconds here, in place of two minutes."""
+    with serving(STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="2") as server:
+        process = psutil.Process(server.process.pid)
+
+        def size(after=5):
+            time.sleep(after)
+            return f"{process.memory_info().rss / 1e6:.0f}"
+
+        sizes = [size(0)]
+        for _ in range(3):
+            with tab(browser, server.url) as page:
+                upload(page, server.url, file)
+                sizes.append(size(1))
+            sizes.append(size())
+        print(f"Server MB at first, then with an upload and after it, 3 times: {', '.join(sizes)}")
+        sizes = []
+        for _ in range(3):
+            asyncio.run(attend(server.url, 100, 0.7))
+            sizes.append(size())
+        print(f"Server MB after each 100 of 300 more visits: {', '.join(sizes)}")
 
 
 def main():
-    print("| Viewers | frames/s (worst) | epochs/s | slider | kB/s | last first frame | Chromium |")
-    print("|---|---|---|---|---|---|---|")
-    with chromium() as browser:
+    print(f"{HEADING} Chromium |\n{'|---' * 7}|")
+    with chromium() as browser, TemporaryDirectory() as folder:
+        write_table(file := Path(folder) / "table.csv", 500_000)
         with serving() as server:
             lesson(browser, "30", server.url, 30)
             lesson(browser, "30 and the largest net", server.url, 30, [f"{LARGEST}&samples=100000"])
             lesson(browser, "30 and a sweep", server.url, 30, busy=sweep)
-            with TemporaryDirectory() as folder:
-                write_table(file := Path(folder) / "table.csv", 500_000)
-                lesson(browser, "30 and an upload", server.url, 30, busy=partial(upload, file=file))
-            lesson(browser, "100", server.url, 100)
-        for processes in (1, 2) if NGINX else ():
-            with cluster(processes) as (url, _):
-                lesson(browser, f"100, nginx and {processes}", url, 100)
+            lesson(browser, "30 and an upload", server.url, 30, busy=partial(upload, file=file))
+        if NGINX:
+            with cluster(2) as (url, _):
+                lesson(browser, "100, nginx and 2 processes", url, 100)
         with serving() as server:
             idle_cost(browser, server)
-    with serving() as server:
-        memory(server)
+        write_table(file, 150_000)  # 20 MB
+        memory(browser, file)

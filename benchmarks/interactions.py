@@ -1,12 +1,21 @@
 """Each control and page switch, from the click or key to the answer on screen."""
 
 from collections import defaultdict
+from functools import partial
 from statistics import median
 from time import time
 
 from benchmarks.browsing import chromium, slide, tab
 from descentlab.experiment.experiment import SETTINGS
-from tests.driver import OTHER_PAGES, PLAYER, PLAYGROUND, serving, wait_for_status
+from descentlab.live.screens.settings import DRAWERS
+from tests.driver import (
+    OTHER_PAGES,
+    PLAYER,
+    PLAYGROUND,
+    serving,
+    wait_for_status,
+    wait_for_streamlit,
+)
 
 SIZES = {"usual": "samples=400&epochs=200", "ten times": "samples=4000&epochs=200"}
 ROUNDS = 3
@@ -43,27 +52,16 @@ def download(page, label):
     return 1000 * time() - page.evaluate("clicked")
 
 
-def sidebar(page, turn):
-    """Every widget of the sidebar that moons and a network have."""
+def settings(page, turn):
+    """Every kind of control that the Playground has for a network."""
     for name in ("noise", "learning_rate", "batch_size", "epochs", "test_share", "dropout", "l2"):
-        label = SETTINGS[name].label
-        page.get_by_role("slider", name=label).scroll_into_view_if_needed()
-        yield "a slider", slide(page, label, 26 * (-1) ** turn)
+        yield "a slider", slide(page, SETTINGS[name].label, 2 * (-1) ** turn)
         page.wait_for_timeout(300)
-    for label, options in {
-        "Activation": ("ReLU", "tanh"),
-        "Optimiser": ("Adam", "SGD"),
-        "Starting weights": ("Large", "Scaled"),
-    }.items():
+    for label in ("Activation", "Optimiser", "Starting weights"):
         menu = page.get_by_role("combobox", name=label, exact=True)
-        menu.scroll_into_view_if_needed()
-        page.wait_for_timeout(200)  # scrolling closes a menu
-        menu.click()
-        option = page.get_by_role("option", name=options[turn % 2], exact=True)
-        yield "a menu", new_run(page, option.click)
-    box = page.get_by_role("textbox", name="Hidden layers")
-    box.fill(f"{5 + turn},6")
-    yield "hidden layers", new_run(page, lambda: box.press("Enter"), "keydown")
+        pick = partial(menu.select_option, index=(turn + 1) % 2)
+        yield "a menu", new_run(page, pick, "input")
+    yield "add a unit", new_run(page, page.get_by_test_id("add-unit").first.click)
     yield "a switch", new_run(page, page.get_by_text("Standardise", exact=True).click)
     yield "a feature", new_run(page, page.get_by_text("x₁x₂").first.click)
 
@@ -114,13 +112,11 @@ def main():
     times = defaultdict(lambda: defaultdict(list))
     with chromium() as browser, serving() as server:
         for size, query in SIZES.items():
-            for part in (sidebar, player, pages):
+            for part in (settings, player, pages):
                 with tab(browser, f"{server.url}/?dataset=circles&data_seed=5&{query}") as page:
-                    for drawer in ("More data", "Features and more", "More training") * (
-                        part is sidebar
-                    ):
+                    wait_for_streamlit(page)
+                    for drawer in tuple(DRAWERS.values()) * (part is settings):
                         page.get_by_text(drawer).click()
-                        page.wait_for_timeout(600)
                     for turn in range(ROUNDS):
                         for name, took in part(page, turn):
                             times[name][size].append(took)

@@ -1,7 +1,4 @@
-"""The live player in headless Chromium: frames, sliders, top speed and memory."""
-
-import numpy as np
-import psutil
+"""The live player in headless Chromium: frames, top speed and the largest network."""
 
 from benchmarks.browsing import chromium, slides, spread, tab, watch
 from tests.driver import serving
@@ -30,7 +27,7 @@ def frames(browser, url):
         for throttle in (1, 4):
             with tab(browser, f"{url}/{query if '?' in query else '?' + query}", throttle) as page:
                 page.wait_for_timeout(500)
-                rates.append(f"{watch(page)['fps']:.0f}")
+                rates.append(f"{watch(page, 2.5)['fps']:.0f}")
         print(f"| {name} | {' | '.join(rates)} |", flush=True)
 
 
@@ -44,46 +41,21 @@ def top_speed(browser, url):
         print(f"| {name} | {seen['epochs']:,.0f} | {seen['fps']:.0f} |", flush=True)
 
 
-def sliders(browser, url):
-    print()
-    for label, query in [
-        ("Learning rate", ""),
-        ("Noise", ""),
-        ("Learning rate", "view=network"),
-        ("Learning rate", "speed=max"),
-        ("Learning rate", "samples=4000&hidden=32,32"),
-    ]:
-        with tab(browser, f"{url}/?{query}") as page:
-            print(f"{label} slider at /?{query}: {spread(slides(page, label))}", flush=True)
+def blanks(browser, url):
     with tab(browser, url) as page:
-        page.evaluate("() => { probe.seen = probe.watch(5, true) }")
+        page.evaluate("() => { probe.seen = probe.watch(3, true) }")
         slides(page, "Noise", 6)
-        print(f"Blank frames while sliding: {page.evaluate('probe.seen')['blanks']}")
+        print(f"\nBlank frames while sliding: {page.evaluate('probe.seen')['blanks']}")
 
 
-def largest(browser, server):
-    process = psutil.Process(server.process.pid)
+def largest(browser, url):
     for rows in (400, 100_000):
-        before = process.memory_info().rss
-        with tab(browser, f"{server.url}/?{LARGEST}&samples={rows}") as page:
-            page.wait_for_timeout(15_000)
-            grown = (process.memory_info().rss - before) / 1e6
+        with tab(browser, f"{url}/?{LARGEST}&samples={rows}") as page:
             times = spread(slides(page, "Learning rate", 6, pause=1))
-        print(
-            f"Eight layers of 128 on {rows:,} rows: slider {times}; the server grew {grown:.0f} MB"
-        )
+        print(f"Eight layers of 128 on {rows:,} rows: slider {times}")
 
 
 def main():
     with chromium() as browser, serving() as server:
-        opened = []
-        for _ in range(6):
-            with tab(browser, server.url) as page:
-                opened.append(page.wait_for_function("probe.firstChart").json_value() / 1000)
-        print(
-            f"First chart: {opened[0]:.2f} s on a cold server, then {np.median(opened[1:]):.2f} s\n"
-        )
-        frames(browser, server.url)
-        top_speed(browser, server.url)
-        sliders(browser, server.url)
-        largest(browser, server)
+        for part in (frames, top_speed, blanks, largest):
+            part(browser, server.url)

@@ -43,6 +43,8 @@ window.probe = {
 };
 
 (async () => {
-  while (!(root()?.dataset.epoch && document.querySelector(".dl-chart .point"))) await refresh();
+  while (!root()?.dataset.epoch) await refresh();
+  window.probe.firstPicture = performance.now();
+  while (!document.querySelector(".dl-chart .point")) await refresh();
   window.probe.firstChart = performance.now();
 })();

@@ -102,7 +102,9 @@ def test_a_batch_of_frames_is_bounded_whatever_is_asked_for():
 
 
 @pytest.mark.parametrize("page", ["", "compare"])
-@pytest.mark.parametrize("leave", [lambda t: t.lab.disconnect(), lambda t: t.set("samples", 19_000)])
+@pytest.mark.parametrize(
+    "leave", [lambda t: t.lab.disconnect(), lambda t: t.set("samples", 19_000)]
+)
 def test_large_rows_go_when_they_are_replaced_or_the_visitor_leaves(page, leave):
     gc.disable()  # they must not wait for a collection
     try:

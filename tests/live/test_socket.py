@@ -87,7 +87,12 @@ async def test_only_the_servers_own_pages_may_connect_and_only_with_a_token():
 
 @pytest.mark.parametrize(
     ("message", "code"),
-    [("{", 1007), ('{"kind": "x"}', 1007), (b"{}", 1007), (" " * (socket.MOST_CHARACTERS + 1), 1009)],
+    [
+        ("{", 1007),
+        ('{"kind": "x"}', 1007),
+        (b"{}", 1007),
+        (" " * (socket.MOST_CHARACTERS + 1), 1009),
+    ],
     ids=["broken", "unknown", "bytes", "large"],
 )
 @asynchronous

@@ -6,8 +6,8 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from descentlab.analysis.scores import revealed_sentence
-from descentlab.compare.results import results_csv
 from descentlab.compare.comparison import Comparison
+from descentlab.compare.results import results_csv
 from descentlab.compare.sweep import Cell, read_axes
 from descentlab.compare.variation import variant
 from descentlab.errors import InputError
