@@ -26,7 +26,7 @@ ROWS |= {"standardize": "true", "outliers": 0.01}
 NET = {"hidden": ",".join(["128"] * 8), "optimizer": "adam", "activation": "gelu", "epochs": 2}
 NET |= {"samples": 2100, "test_share": 0.8, "batch_size": 32}
 BATCH = {"hidden": "128,128", "activation": "gelu", "dropout": 0.1, "epochs": 2}
-BATCH |= {"samples": 20_000, "batch_size": "full"}
+BATCH |= {"samples": 16_000, "batch_size": "full"}
 
 
 def megabytes(field):

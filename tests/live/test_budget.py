@@ -19,7 +19,7 @@ from tests.live.tab import Tab
 ROWS = {"dataset": "linear", "samples": 100_000, "inputs": 50}
 BATCH = {"samples": 100_000, "hidden": "128,128", "batch_size": "full"}
 RATES = {"vary": "learning_rate", "values": "0.001 to 0.01 in 8"}
-MEDIUM = {"dataset": "linear", "samples": 20_000, "inputs": 20, "epochs": 1, "batch_size": 256}
+MEDIUM = {"dataset": "linear", "samples": 20_000, "inputs": 40, "epochs": 1, "batch_size": 256}
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_the_batch_size_that_a_refusal_names_is_allowed_and_a_tenth_more_is_not(
 
 
 @pytest.mark.parametrize("hidden", [(), (4,), (8, 8), (128,), (128,) * 8])
-@pytest.mark.parametrize("rows", [ROWS, {"dataset": "spiral", "samples": 100_000, "classes": 6}])
+@pytest.mark.parametrize("rows", [ROWS, {"dataset": "spiral", "samples": 100_000, "classes": 5}])
 def test_what_the_first_release_allowed_in_a_batch_is_still_allowed(hidden, rows):
     batch = 500_000 // (sum(hidden) + rows.get("classes", 1))
     layers = {"model": "network", "hidden": hidden, "dropout": 0.1} if hidden else {}
@@ -91,7 +91,7 @@ def test_a_race_shares_its_rows_and_takes_no_more_than_was_estimated():
         tracemalloc.stop()
     runs = tab.lab.screen.display.stream.runs
     assert len(runs) == 8 and len({id(run.dataset) for run in runs}) == 1
-    request = tab.lab.state.request([run.experiment for run in runs], budget.IN_A_RACE)
+    request = tab.lab.state.request([run.experiment for run in runs], budget.ON_SCREEN)
     assert peak < request.size() and peak < 8 * runs[0].dataset.x.nbytes
 
 

@@ -86,7 +86,7 @@ class LabState:
 
     def admit(self, experiments: Sequence[Experiment]) -> None:
         """Raises InputError unless one run, or a race of these, fits into the visitor's share."""
-        self.request(experiments, budget.IN_A_RACE if experiments[1:] else budget.ALONE).check()
+        self.request(experiments, budget.ON_SCREEN).check()
 
     def dataset(self, experiment: Experiment) -> Dataset:
         """The experiment's rows, or InputError if it cannot run here."""
@@ -94,8 +94,10 @@ class LabState:
         return self.rows_of(experiment)
 
     def rows_of(self, experiment: Experiment) -> Dataset:
-        """As `dataset`, for runs that were admitted. Runs on the same rows get the same object."""
+        """As `dataset`, if only the rows need fit. Runs on the same rows get the same object."""
         if (found := self._datasets.get(key := data_key(experiment))) is None:
+            if experiment.applies("samples"):
+                self.request([experiment], budget.ROWS_ALONE).check()
             if self._may_be_large(experiment):
                 self._latest, self._checked = [], None
                 self.kept.clear()

@@ -19,8 +19,8 @@ from descentlab.training.batches import KEPT_CELLS
 SHARE = 300_000_000  # bytes
 _SPARE = 35_000_000  # for frames on their way, small things that are kept, and rough estimates
 MOST_PROBABILITIES = 2_000_000  # in a file of predictions; each takes 100 bytes on its way there
-# A run on screen has a second trainer to go back in time. A lone one may also be checked or tried.
-ALONE, IN_A_RACE, IN_A_SWEEP = 3, 2, 1
+# Trainers for each run. A second one goes back in time, or trains a twin beside a download.
+ON_SCREEN, IN_A_SWEEP, ROWS_ALONE = 2, 1, 0
 
 
 class Shape(NamedTuple):
@@ -66,7 +66,7 @@ class Request(NamedTuple):
         # Rows are drawn, shuffled, scaled and solved for in copies, before training begins.
         making = max((16 * shape.rows * shape.inputs for _, shape in counted), default=0)
         training = sum(_run_bytes(*run, self.trainers, most_batch) for run in self.runs)
-        return _SPARE + rows + max(making, training)
+        return _SPARE + rows + max(making, training * bool(self.trainers))
 
     def check(self) -> None:
         """Raises InputError, naming what to lower, if the runs do not fit into a share."""

@@ -109,7 +109,7 @@ class SettingControls:
     @property
     def _classes(self) -> tuple[str, ...]:
         """Empty while the experiment's table is not loaded."""
-        return () if self.state.needs_table(self.now) else self.state.dataset(self.now).class_names
+        return () if self.state.needs_table(self.now) else self.state.rows_of(self.now).class_names
 
     def _about(self, name: str) -> dict[str, Any]:
         return {"setting": name, "help": SETTINGS[name].help, "disabled": name in self.locked}
@@ -124,7 +124,7 @@ class SettingControls:
         if name in ("positive", "threshold") and len(self._classes) != 2:
             return None
         if name == "positive":
-            chosen = self._classes[self.state.dataset(self.now).positive]
+            chosen = self._classes[self.state.rows_of(self.now).positive]
             return nodes.menu(
                 name, setting.label, {n: n for n in self._classes}, chosen, act, **about
             )
