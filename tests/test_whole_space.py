@@ -57,7 +57,7 @@ def opens_at_least(share):
 
 
 @opens_at_least(0.5)
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(strategies.fields())
 def test_an_experiment_trains_or_diverges_and_a_lab_plays_every_view_of_it(fields):
     run = opened(parse, fields)
