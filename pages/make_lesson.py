@@ -18,7 +18,8 @@ def heading(text: str) -> DeltaGenerator:
 
 experiment = state.current()
 try:
-    run = lesson_form.finished_run(experiment)
+    with st.container():  # a progress bar that came and went would have the form made anew
+        run = lesson_form.finished_run(experiment)
 except InputError as error:
     show_error(f"This experiment cannot be a lesson: {error}")
     st.page_link("playground.py", label="Change it in the Playground", icon=":material/tune:")

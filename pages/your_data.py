@@ -58,7 +58,8 @@ with choices:
         state.open_in_playground(latest.experiment)
 
 st.divider()
-run, result = table_results.finished(latest.experiment)
+with st.container():  # a progress bar that came and went would have the boxes below made anew
+    run, result = table_results.finished(latest.experiment)
 fit, predictions = st.columns([2, 3], gap="medium")
 with fit:
     st.subheader("What it learned", anchor=False)

@@ -31,7 +31,7 @@ PAGES = {
     "/step-by-step?stage=forward": ".katex",
     "/your-data": "[data-testid=stMetric]",
     "/take-it-home": ".st-key-scripts code",
-    "/make-a-lesson": "textarea",
+    "/make-a-lesson?epochs=2": "textarea",
 }
 ROWS = "size,town,price\n" + "".join(f"{n},{'AB'[n % 2]},{3 * n + n % 2}\n" for n in range(20))
 
@@ -171,7 +171,8 @@ def test_the_charts_follow_a_change_of_theme(visit):
     page = visit("/?speed=max", color_scheme="light")
     wait_for_streamlit(page)
     tick = page.locator(".dl-chart .xtick text").first
-    light = tick.evaluate("text => text.style.fill")
+    light = page.get_by_test_id("stApp").evaluate("app => getComputedStyle(app).color")
+    expect(tick).to_have_css("fill", light)
     page.emulate_media(color_scheme="dark")
     expect(tick).not_to_have_css("fill", light)
     page.get_by_test_id("stMainMenuButton").click()

@@ -45,7 +45,7 @@ def test_a_race_its_table_a_mistyped_list_and_a_page_switch(visit):
     loss = final_metrics(Experiment(epochs=5, optimizer="adam"))["test_loss"]
     expect(page.get_by_role("row").filter(has_text="Adam")).to_contain_text(f"{loss:.4g}")
 
-    losses = {row[0]: float(row[3]) for row in table_rows(page)}
+    losses = {row[1]: float(row[3]) for row in table_rows(page)}
     best = min(losses, key=losses.get)
     winner = page.get_by_role("status").filter(has_text="Winner")
     expect(winner).to_contain_text(f"{best}, with a test loss of {losses[best]:.4g}")
@@ -131,7 +131,7 @@ def test_a_long_sweep_can_be_cancelled_and_taken_up_without_redrawing_from_scrat
     page.wait_for_selector(f'{SWEEP}[data-status="training"]')
     type_in(page, "Values", "1, 2, 3")
     page.wait_for_selector(f'{SWEEP}[data-status="finished"][data-done="3"]')
-    expect(page.locator(f"{SWEEP} .point")).to_have_count(3)
+    expect(page.locator(f"{SWEEP} .point")).to_have_count(3 + 1)  # and a ring round the best
     assert chart.evaluate("node => node.isConnected")
 
 

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 
 from descentlab import Experiment, Run
 from descentlab.figures.plane import extent
+from descentlab.live.replay import replay_html
+from descentlab.training.work import complete
 from tests.driver import (
     PLAYER,
     changing,
@@ -237,11 +239,9 @@ def test_a_png_holds_the_canvas_marks(visit, tmp_path):
 
 
 def test_a_replay_file_plays_offline(visit, tmp_path):
-    from descentlab.live.replay import replay_html
-
     experiment = Experiment(dataset="xor", epochs=30)
     file = tmp_path / "run.html"
-    file.write_text(replay_html(Run(experiment)), "utf-8")
+    file.write_text(complete(replay_html(Run(experiment))), "utf-8")
     page = visit(file.as_uri(), offline=True)
     wait_for_status(page, "playing")
     page.get_by_role("button", name="Network").click()

@@ -2,7 +2,7 @@ import csv
 
 from playwright.sync_api import expect
 
-from tests.driver import PLAYER, choose, wait_for_status
+from tests.driver import PLAYER, choose, go_to, wait_for_status
 
 # price = 10 + 2·size, and 5 more in Oslo
 FLATS = "id;size;town;price\n" + "".join(
@@ -81,6 +81,8 @@ def test_a_link_asks_for_the_same_table(visit):
     reader.get_by_role("button", name="Open in the Playground").click()
     wait_for_status(reader, "finished")
     assert reader.url == author.url + "&speed=max"
+    go_to(reader, "Make a lesson")
+    sees(reader, "This experiment cannot be a lesson")
 
 
 def test_a_bad_file_leaves_the_loaded_one(visit):

@@ -15,6 +15,7 @@ from pydantic import (
     model_validator,
 )
 
+from descentlab.errors import InputError
 from descentlab.experiment.experiment import SETTINGS, Experiment, parse
 from descentlab.experiment.presets import preset
 from descentlab.experiment.settings import shown
@@ -43,7 +44,7 @@ def playable(given: Any) -> Experiment:
     if not isinstance(given, Experiment):
         raise ValueError("must be a table of settings")
     if given.dataset == "table":
-        raise ValueError("a lesson cannot carry your own table: choose a built-in dataset")
+        raise InputError("a lesson cannot carry your own table: choose a built-in dataset")
     return given
 
 

@@ -152,3 +152,10 @@ def test_the_timing_is_made_only_when_asked():
     assert "timing" not in tab.nodes
     tab.press("Time a sum")
     assert "times as fast" in tab.nodes["timing"]["html"]
+
+
+def test_a_quick_second_next_does_not_meet_the_verdict_of_the_lesson_before():
+    tab = Tab("lessons", lesson="outliers", prediction=2)
+    tab.watch_to_the_end()
+    tab.at_once(*[{"kind": "control", "key": "next", "value": ""}] * 2)
+    assert tab.query["lesson"] == list(LESSONS)[list(LESSONS).index("outliers") + 2]

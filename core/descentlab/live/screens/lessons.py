@@ -161,7 +161,7 @@ class LessonScreen(Screen):
 
     @property
     def _verdict(self) -> Assessment | None:
-        return self._judged[1] if self._judged else None
+        return self._judged[1] if self._judged and self._judged[0] == self.lineup() else None
 
     def _judge(self, lineup: Lineup, progress: Progress) -> Work[None]:
         """The Lab trains the run itself: a browser's word that it has ended only says when."""

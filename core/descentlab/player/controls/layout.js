@@ -55,7 +55,7 @@ export class Dialog extends Widget {
     if (!this.spec.value) this.dialog.close();
     else if (!this.dialog.open && this.dialog.isConnected) {
       this.dialog.showModal();
-      this.holder.querySelector("input, select, button")?.focus();
+      this.holder.querySelector("input, select, button:not(.dl-help)")?.focus();
     }
   }
 }
