@@ -46,7 +46,7 @@ part = chooser.segmented_control(
     label_visibility="collapsed",
     wrap=True,
 )
-chooser.caption("Long lines of data are cut here, not in downloads.", width="content")
+chooser.caption("Long lines of data are folded, and copy whole.", width="content")
 columns = st.container(key="scripts").columns(len(STYLES), gap="xsmall")
 listings = {}
 for column, (name, style) in zip(columns, STYLES.items(), strict=True):

@@ -9,7 +9,7 @@ from descentlab.experiment.experiment import SETTINGS, bounds
 
 def within(name):
     """A slider's stops, the field's ends, and anything between."""
-    low, high = bounds(name)
+    low, high = (0, 0.9) if name == "dropout" else bounds(name)
     usual = st.sampled_from([*SETTINGS[name].stops, low, high])
     return usual | st.floats(low, high)
 
@@ -21,6 +21,7 @@ def one_of(name):
 _NUMBERS = (
     *("noise", "test_share", "true_bias", "outliers", "correlation", "scale_ratio"),
     *("dropout", "learning_rate", "l1", "l2", "threshold"),
+    *("momentum", "init_scale", "shift"),
 )
 _CHANGE = st.fixed_dictionaries(
     {"step": st.integers(0, 8)},
@@ -32,6 +33,7 @@ _CHANGE = st.fixed_dictionaries(
                 "batch_size": st.integers(3, 40),
                 "epochs": st.integers(1, 5),
                 "optimizer": one_of("optimizer"),
+                "momentum": within("momentum"),
                 "dropout": within("dropout"),
                 "l1": within("l1"),
             },
@@ -59,6 +61,7 @@ def fields(draw):
         "degree": st.integers(1, 12),
         "inputs": st.integers(1, 4),
         "hidden": st.lists(st.integers(1, 9), max_size=8),
+        "shuffle": st.booleans(),
         "standardize": st.booleans(),
         "seed": st.integers(0, 2**32 - 1),
         "data_seed": st.integers(0, 2**32 - 1),

@@ -29,6 +29,11 @@ def test_every_download_is_of_the_experiment_on_screen(visit, capsys, tmp_path):
     with np.errstate():
         exec(download(page, "Script").path().read_text(), {})
     assert float(capsys.readouterr().out.split()[-1]) == loss
+    listing = page.locator("pre.python").first
+    expect(listing).to_contain_text("Expect a final training loss")
+    assert listing.locator(".folded").bounding_box()["width"] < 30
+    copied = listing.evaluate("n => (getSelection().selectAllChildren(n), `${getSelection()}`)")
+    assert copied.strip() == download(page, "Script").path().read_text().strip()
     assert json.loads(download(page, "Notebook").path().read_text())["nbformat"] == 4
     assert pd.read_csv(download(page, "History").path())["train_loss"].iloc[-1] == loss
     with np.load(download(page, "Weights").path()) as weights:

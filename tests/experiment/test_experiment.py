@@ -50,7 +50,7 @@ def test_bad_input_names_the_field_and_what_it_may_be(fields, message):
 
 def test_sliders_stay_in_bounds_and_reach_the_reference_values():
     for name, setting in SETTINGS.items():
-        if setting.stops and name != "batch_size":
+        if setting.stops and name not in ("batch_size", "dropout"):
             low, high = bounds(name)
             assert low <= min(setting.stops) and max(setting.stops) <= high
     assert {2.0, 0.03} <= set(SETTINGS["learning_rate"].stops)

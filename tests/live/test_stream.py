@@ -75,8 +75,10 @@ def test_gradient_sizes_match_finite_differences():
     frame, at = ask(stream, start=10, count=1)[1][0], stream.lanes[0].columns["gradients"]
     nudges = 1e-6 * np.eye(run.network.size)
     up, down = (run.meter.measure(run.parameters + sign * nudges)[:, 0] for sign in (1, -1))
-    sizes = [np.sqrt(np.mean(layer**2)) for layer in run.network.layers((up - down) / 2e-6)]
-    assert frame[at : at + 2] == pytest.approx(sizes, rel=1e-5)
+    layers = run.network.layers(np.abs(up - down) / 2e-6)
+    shares = [0.05, 0.25, 0.5, 0.75, 0.95]
+    sizes = [np.quantile(layer[:, :-1], shares, method="nearest") for layer in layers]
+    assert frame[at : at + 10] == pytest.approx(np.ravel(sizes), rel=1e-5)
 
 
 def test_more_than_two_inputs_are_never_drawn_as_a_boundary():

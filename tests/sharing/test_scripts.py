@@ -43,6 +43,20 @@ CASES = {
     "huber": {**SMALL, "dataset": "linear", "loss": "huber", "correlation": 0.5},
     "each layer": {**SMALL, "hidden": (4, 3, 5), "activation": "relu,gelu,sigmoid"},
     "dropout": {**SMALL, "dropout": 0.3, "l2": 0.01},
+    "dropout by layer": {**SMALL, "hidden": (4, 3, 5), "dropout": "0.2,0,0.5"},
+    "dropout by layer later": {
+        **SMALL,
+        "changes": [
+            {"step": 2, "settings": {"dropout": [0.1, 0.4]}},
+            {"step": 5, "settings": {"dropout": 0.2}},
+        ],
+    },
+    "less momentum": {**SMALL, "optimizer": "nesterov", "momentum": 0.5, **PENALISED},
+    "starting scale": {**SMALL, "init_scale": 2.5, "activation": "sine,relu"},
+    "unshuffled": {**SMALL, "shuffle": False},
+    "shifted": {**SMALL, "shift": 1},
+    "degree": {**SMALL, "dataset": "curve", "model": "linear", "degree": 4},
+    "many inputs": {**SMALL, "dataset": "linear", "inputs": 200, "true_weights": 0.01},
     "full batch": {**SMALL, "batch_size": "full", "test_share": 0, "dropout": 0.1},
     "features": {**SMALL, "features": "x2,x1^2,x1*x2,sin(x2)", "standardize": True},
     "powers": {**SMALL, "dataset": "curve", "model": "linear", "features": "x1,x1^3,x1^12"},
@@ -115,7 +129,8 @@ _settings = st.fixed_dictionaries(
         "epochs": st.integers(4, 6),
         "l1": st.sampled_from([0, 0.01]),
         "l2": st.sampled_from([0, 0.1]),
-        "dropout": st.sampled_from([0, 0.2]),
+        "dropout": st.sampled_from([0, 0.2, (0, 0.3)]),
+        "momentum": st.sampled_from([0, 0.5, 0.9]),
     },
 )
 
@@ -214,10 +229,16 @@ def test_a_notebooks_cells_are_the_script():
 
 
 @pytest.mark.parametrize("dataset", ["moons", "spiral"])
-def test_the_abridged_script_has_no_long_line(dataset):
-    run = Run(Experiment(dataset=dataset))
+def test_the_script_on_the_page_runs(dataset):
+    run = Run(Experiment(dataset=dataset, epochs=2))
     source = write_script(run.experiment, run.dataset, "numpy", abridged=True)
-    assert max(map(len, source.splitlines())) < 80
+    assert_ends_as_the_app(execute(source)[0], run)
+
+
+def test_a_script_with_too_many_rows_for_the_page_says_so_when_run():
+    run = Run(Experiment(dataset="xor", samples=30_000))
+    with pytest.raises(SystemExit, match="Download the script"):
+        execute(write_script(run.experiment, run.dataset, "numpy", abridged=True))
 
 
 def test_what_cannot_be_exported_is_refused_with_its_cause():

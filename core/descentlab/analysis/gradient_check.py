@@ -57,7 +57,7 @@ def check_gradient(
     """A check a layer, always in float64, of the mean loss plus L2 under the same dropout masks."""
     nudged, (x, y) = parameters.astype(float), (part.astype(float) for part in batch)
     rows, loss = x.shape[1], make_loss(settings.loss, network.sizes[-1])
-    passes = Pass(network, loss, nudged, rows, settings.dropout > 0)
+    passes = Pass(network, loss, nudged, rows, bool(settings.dropout))
     for layer, mask in zip(passes.layers, masks, strict=True):
         if layer.mask is not None:
             layer.mask[...] = mask

@@ -20,6 +20,7 @@ _SWITCH = {"nargs": "?", "const": "true"}
 _SPECIAL: dict[str, dict[str, Any]] = {
     "features": _REPEATS,
     "standardize": _SWITCH,
+    "shuffle": _SWITCH,
     "kinds": {"action": "append"},
 }
 

@@ -89,9 +89,11 @@ def fairness(experiments: Sequence[Experiment]) -> str:
         return "Same data. The losses are on different scales, so compare the runs by R²."
     if "seed" in differences:
         return "Same data. The seeds differ, and with them the starting weights and batch order."
-    if {"model", "hidden", "features", "activation", "init"} & set(differences):
-        return "Same data, seed and order of the rows."
-    return "Same data, starting weights and order of the rows."
+    shape = {"model", "hidden", "features", "degree", "activation", "init", "init_scale"}
+    start = "seed" if shape & set(differences) else "starting weights"
+    if "shuffle" in differences:
+        return f"Same data and {start}."
+    return f"Same data, {start} and order of the rows."
 
 
 def winners(names: Sequence[str], runs: Sequence[TrainingRun]) -> tuple[list[str], str]:

@@ -53,7 +53,8 @@ def _items(name: str, typed: str) -> list[str]:
     text = " ".join(plain_minus(typed).split()).strip(",; ")
     if name == "hidden":
         return _shapes(text)
-    if name == "activation" and ";" in text:
+    # Without a point, the commas of a dropout such as `0,1; 0,3` may be decimal marks.
+    if ";" in text and (name == "activation" or (name == "dropout" and "." in text)):
         return [group.strip() for group in text.split(";") if group.strip()]
     items = _split("[,;]", text)
     if SETTINGS[name].choices:
@@ -61,10 +62,13 @@ def _items(name: str, typed: str) -> list[str]:
     items = [word for item in items for word in ([item] if " to " in item else item.split())]
     groups = _split(";|,? ", text)
     decimal_comma = "." not in text and any(re.fullmatch(r"\d+,\d+", group) for group in groups)
-    fractional = Experiment.model_fields[name].annotation is float
-    if (fractional and decimal_comma and len(groups) > 1) or re.search(r"\d[, ]0\d", text):
+    if (_fractional(name) and decimal_comma and len(groups) > 1) or re.search(r"\d[, ]0\d", text):
         raise _ambiguous(name, typed)
     return items
+
+
+def _fractional(name: str) -> bool:
+    return isinstance(Experiment.model_fields[name].default, float)
 
 
 def _shapes(text: str) -> list[str]:
@@ -119,6 +123,6 @@ def _expand(name: str, item: str, most: int) -> Iterable[Any]:
         ) from None
     digits = 2 if high / low > 1.25**count else 3  # as few as keep the steps even
     steps = np.geomspace(low, high, count)
-    if Experiment.model_fields[name].annotation is float:
+    if _fractional(name):
         return [float(f"{step:.{digits}g}") for step in steps]
     return dict.fromkeys(map(round, steps)) if count <= most else map(round, steps)

@@ -18,6 +18,9 @@ _USUAL = {
     "l1": "0, 0.0001, 0.001, 0.01, 0.1, 1",
     "dropout": "0, 0.1, 0.3, 0.5",
     "degree": "1 to 12",
+    "momentum": "0, 0.5, 0.9, 0.99",
+    "init_scale": "0.1, 0.3, 1, 3, 10",
+    "shuffle": "true, false",
     "epochs": "3, 10, 30, 100",
     "seed": "0 to 5",
     "patience": "0, 2, 5, 20, 100",
@@ -32,6 +35,7 @@ _USUAL = {
     "scale_ratio": "1, 2, 5, 10",
     "imbalance": "0.02, 0.1, 0.3, 0.5",
     "threshold": "0.1, 0.3, 0.5, 0.7, 0.9",
+    "shift": "0, 0.5, 1, 2",
     "data_seed": "0 to 5",
 }
 _CHOSEN = ("optimizer", "activation", "init", "schedule", "loss", "model", "precision")

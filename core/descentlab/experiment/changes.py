@@ -11,6 +11,7 @@ CHANGEABLE = (
     "batch_size",
     "epochs",
     "optimizer",
+    "momentum",
     "schedule",
     "l2",
     "l1",
@@ -18,6 +19,7 @@ CHANGEABLE = (
 )
 
 _Pairs = BeforeValidator(lambda v: sorted(v.items()) if isinstance(v, Mapping) else v)
+_Value = int | float | str | tuple[float, ...]
 _Position = Annotated[int, Field(ge=0)]
 # (layer, unit, input, value), counted from 0. The input after the last one is the bias.
 WeightEdit = tuple[_Position, _Position, _Position, Annotated[float, Field(ge=-1e4, le=1e4)]]
@@ -32,7 +34,7 @@ class Change(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     step: int = Field(ge=0, le=10**12)
-    settings: Annotated[tuple[tuple[str, int | float | str], ...], _Pairs] = ()
+    settings: Annotated[tuple[tuple[str, _Value], ...], _Pairs] = ()
     weights: tuple[WeightEdit, ...] = Field((), max_length=200)
 
     def to_fields(self) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from descentlab.data.classes import find_class, imbalanced, usual_positive
 from descentlab.data.dataset import Dataset
 from descentlab.data.features import features_for
 from descentlab.data.generators import Recipe, Rows
+from descentlab.data.shift import shifted
 from descentlab.data.split import Fold, Split, split_rows
 from descentlab.errors import InputError
 from descentlab.experiment.experiment import Experiment
@@ -23,7 +24,7 @@ DATA_FIELDS = (
     *_RECIPE,
     *("dataset", "test_share", "added", "removed", "features", "degree", "standardize"),
     *("validation_share", "table", "target", "task"),
-    *("imbalance", "positive"),
+    *("imbalance", "positive", "shift"),
 )
 
 
@@ -79,6 +80,8 @@ def _from_source(e: Experiment, split: Split) -> Dataset:
     rows = source_rows(e)
     groups = rows.targets if rows.class_names else np.zeros(len(rows.targets), dtype=int)
     order, train_rows, validation_rows = split_rows(groups, split)
+    if e.shift:
+        rows = shifted(rows, order[train_rows + validation_rows :], e.shift, e.data_seed)
     inputs, targets = rows.inputs, rows.targets
     if e.added or e.removed:
         # After the split, so that a click moves no other row between training and test.

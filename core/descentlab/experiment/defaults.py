@@ -33,13 +33,15 @@ MODELS = {
 TASKS = {"regression": Option("A quantity"), "classification": Option("A class")}
 PRECISIONS = {"float64": Option("float64"), "float32": Option("float32")}
 
+MAX_INPUTS, MAX_CELLS = 200, 5_000_000  # of generated data; a cell is one input of one row
+
 _USUAL_WEIGHTS = (2.0, -3.4, 1.5, 0.0, -1.0, 0.5, 0.0, 2.5, -2.0, 0.0)
 _EVEN = (0.5, "0.5")
 _WHOLE = TypeAdapter(int)
 
 
 def usual_weights(inputs: int) -> tuple[float, ...]:
-    return (_USUAL_WEIGHTS * 5)[:inputs]
+    return (_USUAL_WEIGHTS * (MAX_INPUTS // len(_USUAL_WEIGHTS)))[:inputs]
 
 
 def chosen(value: Any, choices: Mapping[str, Any], several: bool = False) -> str:
@@ -112,7 +114,10 @@ def with_defaults(given: Mapping[str, Any]) -> dict[str, Any]:
     if "true_weights" in defaults:
         with suppress(ValueError, TypeError):
             if weights := split_numbers(given.get("true_weights", ())):
-                defaults["inputs"] = min(len(weights), 50)
+                defaults["inputs"] = min(len(weights), MAX_INPUTS)
+                if len(weights) == 1:
+                    inputs = _WHOLE.validate_python(given.get("inputs", 1))
+                    given["true_weights"] = tuple(weights) * min(max(inputs, 1), MAX_INPUTS)
             else:
                 inputs = _WHOLE.validate_python(given.get("inputs", defaults["inputs"]))
                 given["true_weights"] = usual_weights(inputs)
@@ -132,11 +137,17 @@ def check(experiment: "Experiment") -> None:
             )
         )
     if e.applies("true_weights") and len(e.true_weights) != e.inputs:
-        needed = f"one number for each of the {e.inputs} inputs"
+        needed = f"one number, or one for each of the {e.inputs} inputs"
         raise _must(e, "true_weights", f"have {needed}", len(e.true_weights))
     if len(e.activations) != len(e.hidden):
         needed = f"one name, or one for each of the {len(e.hidden)} hidden layers"
         raise _must(e, "activation", f"be {needed}", len(e.activations))
+    if len(e.dropouts) != len(e.hidden):
+        needed = f"one number, or one for each of the {len(e.hidden)} hidden layers"
+        raise _must(e, "dropout", f"be {needed}", len(e.dropouts))
+    if e.applies("inputs") and e.samples * e.inputs > MAX_CELLS:
+        most = f"at most {MAX_CELLS // e.inputs:,} for {e.inputs} inputs"
+        raise _must(e, "samples", f"be {most}", e.samples)
     if len(set(e.features)) < len(e.features):
         raise _must(e, "features", "name each feature once", e.features)
     if entry.numbered_inputs:

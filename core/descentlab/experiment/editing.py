@@ -90,19 +90,23 @@ def _adjusted(old: Experiment, new: dict[str, Any]) -> Experiment:
     if "classes" in new:
         classes = parse({"dataset": "blobs", "classes": new["classes"]}).classes
         fields["added"] = [point for point in old.added if point[-1] < classes]
+    alike = old.inputs > 1 and len(set(old.true_weights)) == 1  # one true weight stands for all
     if "true_weights" in new:
         count = len(parse({"dataset": "linear", "true_weights": new["true_weights"]}).true_weights)
-        new = new if count == old.inputs else {**new, "inputs": count}
+        new = new if count == old.inputs or (alike and count == 1) else {**new, "inputs": count}
     if "inputs" in new:
         fields |= {"features": (), "added": (), "removed": ()}
         usual = parse({"dataset": "linear", "inputs": new["inputs"]}).true_weights
+        if alike:
+            usual = old.true_weights[:1] * len(usual)
         fields["true_weights"] = (*old.true_weights, *usual[len(old.true_weights) :])[: len(usual)]
     if "degree" in new and old.applies("degree"):  # it replaces powers chosen one by one
         others = [name for name in fields.get("features", ()) if name not in powers(MAX_POWER)]
         fields["features"] = (*powers(1), *others) if others else ()
-    if "hidden" in new and "," in old.activation:
+    if "hidden" in new:  # a new layer is like the last one
         layers = len(parse({"hidden": new["hidden"]}).hidden)
-        fields["activation"] = (*old.activations, *old.activations[-1:] * layers)[:layers] or "tanh"
+        for name, each in _by_layer(old).items():
+            fields[name] = (*each, *each[-1:] * layers)[:layers] or None
     if "model" not in new and {"dataset", "classes"} & set(new):
         _keep_linear(old, fields, new)
     if "dataset" in new and parse(fields | new).optimizer != old.optimizer:
@@ -119,6 +123,12 @@ def _keep_linear(old: Experiment, fields: dict[str, Any], new: dict[str, Any]) -
         two = parse(data).two_classes
         if old.dataset != "table" and two != old.two_classes:
             fields["model"] = "logistic" if two else "softmax"
+
+
+def _by_layer(experiment: Experiment) -> dict[str, tuple[Any, ...]]:
+    """The settings that differ from one hidden layer to another."""
+    settings = {"activation": experiment.activations, "dropout": experiment.dropouts}
+    return {name: each for name, each in settings.items() if len(set(each)) > 1}
 
 
 def _chosen(old: Experiment, fields: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
@@ -138,8 +148,8 @@ def _chosen(old: Experiment, fields: dict[str, Any], new: dict[str, Any]) -> dic
     dropped |= {name for name in _LEADING if getattr(plain, name) == getattr(old, name)}
     if "hidden" in kept:
         dropped.discard("model")
-    elif "," in old.activation:
-        dropped.add("activation")
+    else:
+        dropped |= set(_by_layer(old))
     return {name: value for name, value in kept.items() if name not in dropped}
 
 

@@ -22,12 +22,14 @@ from descentlab.data.tables.reference import TableReference
 from descentlab.errors import InputError
 from descentlab.experiment import defaults
 from descentlab.experiment.changes import Change
-from descentlab.experiment.defaults import MODELS, PRECISIONS, TASKS
+from descentlab.experiment.defaults import MAX_INPUTS, MODELS, PRECISIONS, TASKS
 from descentlab.experiment.settings import (
     Layers,
     Names,
     Nested,
     Numbers,
+    OneIfAlike,
+    OneOrEach,
     Setting,
     Wording,
     ladder,
@@ -37,7 +39,7 @@ from descentlab.experiment.settings import (
 from descentlab.model.activations import ACTIVATIONS
 from descentlab.model.losses import LOSSES
 from descentlab.model.network import STARTS
-from descentlab.model.optimizers import OPTIMIZERS
+from descentlab.model.optimizers import MOMENTUM, OPTIMIZERS
 from descentlab.model.schedules import SCHEDULES
 from descentlab.validation import validated
 
@@ -47,6 +49,7 @@ MAX_POINT_EDITS, MAX_CHANGES = 200, 50
 Units = Annotated[int, Field(ge=1, le=MAX_UNITS)]
 Coordinate = Annotated[float, Field(ge=-1e6, le=1e6)]
 TrueWeight = Annotated[float, Field(ge=-1000, le=1000)]
+Chance = Annotated[float, Field(ge=0, le=0.9)]
 _SEED = Field(0, ge=0, le=2**32 - 1)
 _TEXT = ("table", "target", "features", "positive")  # they hold names, in which a dash is no minus
 _PENALTIES = (0, *ladder(1e-5, 1))
@@ -108,11 +111,12 @@ class Experiment(BaseModel):
         (0, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5))] = Field(0.0, ge=0, le=0.9)
     inputs: Annotated[int, Setting(
         "Inputs", "How many input columns the data has.", "more data",
-        range(1, 51), applies=_takes("inputs"))] = Field(2, ge=1, le=50)
+        (*range(1, 21), 25, 30, 40, 50, 75, 100, 150, MAX_INPUTS),
+        applies=_takes("inputs"))] = Field(2, ge=1, le=MAX_INPUTS)
     true_weights: Annotated[tuple[TrueWeight, ...], Numbers, Setting(
-        "True weights", "The weights that make the data, one an input.", "more data",
-        expects="1 to 50 numbers from -1,000 to 1,000, such as 2, -3.4",
-        applies=_takes("true_weights"))] = Field((), max_length=50)
+        "True weights", "The weights that make the data: one for all inputs, or one each.",
+        "more data", expects=f"1 to {MAX_INPUTS} numbers from -1,000 to 1,000, such as 2, -3.4",
+        applies=_takes("true_weights"))] = Field((), max_length=MAX_INPUTS)
     true_bias: Annotated[float, Setting(
         "True bias", "The bias that makes the data.", "more data",
         applies=_takes("true_bias"))] = Field(0.0, ge=-1000, le=1000)
@@ -135,6 +139,10 @@ class Experiment(BaseModel):
         "Positive class", "Of two classes, the one to find: precision, recall and the threshold "
         "are about it.", "more data", expects="the name of one of the two classes",
         applies=_two_classes)] = Field("", max_length=1000)
+    shift: Annotated[float, Setting(
+        "Shift", "How far the test rows move along the first input, in standard deviations.",
+        "more data", (0, 0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 5),
+        applies=lambda e: e.entry.numbered_inputs)] = Field(0.0, ge=0, le=10)
     data_seed: Annotated[int, Setting(
         "Data seed", "Sets the generated rows and the split.", "more data")] = _SEED
     added: Annotated[tuple[tuple[Coordinate, ...], ...], Nested, Setting(
@@ -177,9 +185,14 @@ class Experiment(BaseModel):
     init: Annotated[str, Setting(
         "Starting weights", "Their spread: 1/√inputs (scaled), 0.01 (small), 3 (large) or 0.",
         "more model", choices=STARTS)] = "scaled"
-    dropout: Annotated[float, Setting(
+    init_scale: Annotated[float, Setting(
+        "Starting scale", "Multiplies the starting weights.", "more model",
+        (0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 4, 5, 10, 30, 100),
+        applies=lambda e: e.init != "zero")] = Field(1.0, ge=0.001, le=1000)
+    dropout: Annotated[Chance | tuple[Chance, ...], OneOrEach, OneIfAlike, Setting(
         "Dropout", "The chance that a hidden unit sits out a row in training.", "more model",
-        (0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7), applies=_has_layers)] = Field(0.0, ge=0, le=0.9)
+        (0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7), applies=_has_layers,
+        expects="a number from 0 to 0.9, or one for each hidden layer, such as 0.2,0.5")] = 0.0
     threshold: Annotated[float, Setting(
         "Threshold", "The probability above which a row is called positive. It changes no weight.",
         "more model", [n / 100 for n in range(101)], applies=_two_classes)] = Field(0.5, ge=0, le=1)
@@ -196,6 +209,13 @@ class Experiment(BaseModel):
         ladder(1, 20_000, (1, 2, 3, 5)))] = Field(200, ge=1, le=100_000)
     optimizer: Annotated[str, Setting(
         "Optimiser", "How a gradient becomes a step.", "more training", choices=OPTIMIZERS)] = "sgd"
+    momentum: Annotated[float, Setting(
+        "Momentum", "The share of its velocity that a step keeps from the one before.",
+        "more training", (0, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99),
+        applies=lambda e: OPTIMIZERS[e.optimizer].has_velocity)] = Field(MOMENTUM, ge=0, le=0.999)
+    shuffle: Annotated[bool, Setting(
+        "Shuffle", "Put the training rows in a new order for each epoch.", "more training",
+        expects="true or false")] = True
     schedule: Annotated[str, Setting(
         "Schedule", "How the learning rate falls: not at all, tenfold each third, or smoothly.",
         "more training", choices=SCHEDULES)] = "constant"
@@ -255,6 +275,12 @@ class Experiment(BaseModel):
         names = tuple(self.activation.split(","))
         return names * len(self.hidden) if len(names) == 1 else names
 
+    @property
+    def dropouts(self) -> tuple[float, ...]:
+        """One chance a hidden layer."""
+        each = self.dropout
+        return each if isinstance(each, tuple) else (each,) * len(self.hidden)
+
     def applies(self, name: str) -> bool:
         return SETTINGS[name].applies(self)
 
@@ -292,7 +318,7 @@ class Experiment(BaseModel):
         name = info.field_name or ""
         choices = SETTINGS[name].choices
         try:
-            if isinstance(value, bool) and name != "standardize":
+            if isinstance(value, bool) and cls.model_fields[name].annotation is not bool:
                 raise ValueError
             if choices is None:
                 return read(value if name in _TEXT else plain_minus(value))

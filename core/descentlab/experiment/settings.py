@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import BeforeValidator
+from pydantic import AfterValidator, BeforeValidator
 
 MAX_DEPTH = 20  # the deepest that the product writes, a rival's weight set by hand, is 8
 _MINUS = str.maketrans("−–", "--")  # as word processors and textbooks write it
@@ -94,6 +94,18 @@ def split_layers(value: Any) -> Any:
     return () if alone and str(items[0]).lower() in ("0", "none") else items
 
 
+def one_or_each(value: Any) -> Any:
+    """A number for all layers, or a list with one for each."""
+    items = split_numbers(value)
+    if not isinstance(items, list | tuple) or not items or any(isinstance(i, bool) for i in items):
+        raise ValueError
+    return items[0] if len(items) == 1 else items
+
+
+def _one_if_alike(value: Any) -> Any:
+    return value[0] if isinstance(value, tuple) and len(set(value)) == 1 else value
+
+
 def too_deep(structure: Any) -> bool:
     """Whether lists and objects are nested so far that code which recurses into them may fail."""
     level = [structure]
@@ -118,6 +130,8 @@ def _from_json(value: Any) -> Any:
 Names = BeforeValidator(split_names)  # "x1,x2" -> ("x1", "x2")
 Numbers = BeforeValidator(split_numbers)  # "3 -1" -> (3, -1)
 Layers = BeforeValidator(split_layers)  # "8-8" -> (8, 8)
+OneOrEach = BeforeValidator(one_or_each)  # "0.2" -> 0.2, and "0,0.5" -> (0, 0.5)
+OneIfAlike = AfterValidator(_one_if_alike)  # (0.2, 0.2) -> 0.2
 Nested = BeforeValidator(_from_json)  # a structure, which links and flags give as JSON
 
 

@@ -1,4 +1,4 @@
-"""Curves over the epochs: losses, gradient sizes, and published values beside ours."""
+"""Curves over the epochs: losses, and published values beside ours."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -90,15 +90,6 @@ def race_panel(lanes: Sequence[FrameEncoder], test: bool) -> Spec:
         controls=[{"option": "test", "label": f"{name} rows", "value": test}] * tested,
         note="Measured on a sample of the rows." if any(lane.sampled for lane in lanes) else "",
     )
-
-
-def gradient_panel(lane: FrameEncoder) -> Spec:
-    layers = len(lane.run.network.shapes)
-    names = [*(f"layer {i}" for i in range(1, layers)), "output"]
-    first = lane.columns["gradients"]
-    series = [_series(n, 0, first + i, theme.color(i), _DASHES[i % 3]) for i, n in enumerate(names)]
-    y = "gradient, root mean square"
-    return _panel("Gradient size by layer", y, lane.run.plan.epochs, series, log=True)
 
 
 def published_panel(lane: FrameEncoder) -> Spec | None:

@@ -13,6 +13,7 @@ from descentlab.training.metrics import Meter
 from descentlab.training.run import COLUMNS, TrainingRun
 
 SAMPLE_ROWS, _SAMPLE_CELLS = 2000, 300_000
+QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)  # of the gradient's size in each layer
 MEASURED = COLUMNS[1:]  # a frame and a point of a curve both start with these
 _OF_TEST = [at for at, name in enumerate(MEASURED) if name.startswith("test_")]
 
@@ -54,7 +55,7 @@ class FrameEncoder:
         layered, flat = alone and len(sizes) > 2, alone and len(sizes) == 2
         widths = {
             **dict.fromkeys(MEASURED, 1),
-            "gradients": (len(sizes) - 1) * layered,
+            "gradients": len(QUANTILES) * (len(sizes) - 1) * layered,
             "projection": 2 * sizes[-2] * layered,
             "errors": 2 * flat,  # the bars' largest gap to the truth and to the closed form
             "downhill": 2 * (alone and sizes == (1, 1)),  # the objective's negative gradient
@@ -112,10 +113,10 @@ class FrameEncoder:
         parts = [self.points(run.measure(steps, snapshots, meter))]
         last = network.layers(snapshots)[-1]
         if "gradients" in self.columns:
-            squares = np.full(snapshots.shape, np.nan)
-            squares[::-every] = np.square(self.meter.gradients(snapshots[::-every]))
-            sizes = [layer.mean(axis=(1, 2)) for layer in network.layers(squares)]
-            parts += [np.sqrt(sizes).T, hidden_axes(last[..., :-1])]
+            sizes = np.full((len(steps), len(network.shapes), len(QUANTILES)), np.nan)
+            gradients = network.layers(self.meter.gradients(snapshots[::-every]))
+            sizes[::-every] = np.stack([size_quantiles(layer) for layer in gradients], axis=1)
+            parts += [sizes, hidden_axes(last[..., :-1])]
         if "weights" in self.columns:
             bars = self.bars(last)
             exact = None if self.exact is None else self.bars(self.exact.weights)
@@ -128,6 +129,15 @@ class FrameEncoder:
                 )
             parts += [bars, self.reported(last)]
         return np.hstack([part.reshape(len(steps), -1) for part in (*parts, snapshots)])
+
+
+def size_quantiles(layer: Array) -> Array:
+    """(snapshots, units, inputs + 1) -> (snapshots, QUANTILES) of |entry|, without the biases.
+
+    Each is the nearest entry's. `np.quantile` takes ten times as long on a small layer.
+    """
+    sizes = np.sort(np.abs(layer[..., :-1]).reshape(len(layer), -1))
+    return sizes[:, [round(share * (sizes.shape[1] - 1)) for share in QUANTILES]]
 
 
 def hidden_axes(outgoing: Array) -> Array:

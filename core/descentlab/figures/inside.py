@@ -12,15 +12,17 @@ from descentlab.figures.theme import Spec, distinct, packed, short
 from descentlab.model.activations import ACTIVATIONS
 
 _STRIPES, _POINTS = 40, 600
-_TABLE_REACH, _TABLE_SIZE = 16.0, 1025  # every activation is straight beyond ±16
+_TABLE_REACH, _TABLE_SIZE = 16.0, 1025  # an activation with no period is straight beyond ±16
 
 
 def activation_table(name: str) -> Spec:
-    """An activation as evenly spaced samples, which the player extends in a line past the ends."""
-    z = np.linspace(-_TABLE_REACH, _TABLE_REACH, _TABLE_SIZE)
+    """An activation as evenly spaced samples. Past the ends it repeats, or goes on in a line."""
+    period = ACTIVATIONS[name].period
+    reach = period / 2 if period else _TABLE_REACH
+    z = np.linspace(-reach, reach, _TABLE_SIZE)
     h = np.empty_like(z)
     ACTIVATIONS[name].apply(z, h)
-    return {"reach": _TABLE_REACH, "values": packed(h.round(6))}
+    return {"reach": reach, "repeats": bool(period), "values": packed(h.round(6))}
 
 
 def network_panel(lane: FrameEncoder, can_edit: bool, can_resize: bool) -> Spec:

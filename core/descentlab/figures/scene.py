@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from descentlab.data.dataset import Dataset
-from descentlab.figures import curves, inside, results, theme, threshold
+from descentlab.figures import curves, depth, inside, results, theme, threshold
 from descentlab.figures.by_hand import is_a_line, line_panel
 from descentlab.figures.drawing import Strokes, drawing_panel
 from descentlab.figures.field import field_panel
@@ -182,7 +182,10 @@ class Scene:
             case "hidden":
                 main = [Part.of(inside.hidden_panel(lane))]
             case "gradients":
-                main = [Part.of(curves.gradient_panel(lane))]
+                main = [
+                    Part.of(depth.activations_panel(lane)),
+                    Part.of(depth.gradients_panel(lane)),
+                ]
             case "surface":
                 axes = options.across, options.up
                 main = [Part.of(surface_panel(self.lanes, *axes, permissions.weights))]

@@ -61,7 +61,9 @@ def weights_panel(lane: FrameEncoder) -> Spec:
         traces.append(_marks(heights[-1], name, "line-ew-open", theme.color(1)))
         traces[-1]["marker"]["size"] *= 2
         errors.append({"name": "largest gap to closed form", "column": lane.columns["errors"] + 1})
-        if not lane.exact.unique:
+        if not lane.exact.unique and dataset.train_rows < len(names):
+            notes.append("The closed form is not unique: there are more weights than rows.")
+        elif not lane.exact.unique:
             notes.append("The closed form is not unique: some features are collinear.")
         elif lane.settings.loss != "squared" or lane.settings.l1:
             notes.append("The closed form is for squared loss without L1.")

@@ -62,8 +62,9 @@ def _said(value: Any) -> str:
 
 def _course(experiment: Experiment, name: str) -> list[tuple[int, Any]]:
     """(update, value) for each time that a setting takes a new value."""
-    stretches = groupby(experiment.phases(), lambda phase: getattr(phase[1], name))
-    return [(next(phases)[0], value) for value, phases in stretches][1:]
+    phases = [phase for phase in experiment.phases() if phase[1].applies(name)]
+    stretches = groupby(phases, lambda phase: getattr(phase[1], name))
+    return [(next(alike)[0], value) for value, alike in stretches][1:]
 
 
 def _edits(experiment: Experiment) -> dict[int, Any]:

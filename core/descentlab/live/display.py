@@ -212,8 +212,8 @@ class Display:
         timeline, first = stream.timeline, editing.branch_step(self.lineup.experiments[0])
         first = first if len(stream.runs) == 1 else 0
         tick = max(first, timeline.tick_at(hold.epoch))
-        # Some curves are made of frames, and so need frames along the way.
-        count = 24 if self.options.view == "gradients" or stream.lanes[0].sampled else 0
+        # A sampled run's curve is made of frames, and so needs frames along the way.
+        count = 24 if stream.lanes[0].sampled else 0
         count = min(count, stream.most_frames - 2)
         stride = max(1, tick / count) if count else 1
         request = Frames(

@@ -16,6 +16,7 @@ class Activation:
     label: str
     apply: Callable[[Array, Array], object]  # (z, out)
     slope: Callable[[Array, Array, Array], object]  # (z, h, out)
+    period: float | None = None  # without one, it is a straight line far from 0
     gain: float = 1.0  # scaled starting weights have the spread gain / √inputs
 
 
@@ -70,6 +71,11 @@ def _phi(z: Array) -> Array:
     return phi
 
 
+def sine_slope(z: Array, h: Array, out: Array) -> None:
+    """cos z"""
+    np.cos(z, out)
+
+
 def linear_slope(z: Array, h: Array, out: Array) -> None:
     """1"""
     out.fill(1)
@@ -81,5 +87,6 @@ ACTIVATIONS = {
     "leaky_relu": Activation("Leaky ReLU", leaky_relu, leaky_relu_slope, gain=sqrt(2)),
     "sigmoid": Activation("Sigmoid", sigmoid, sigmoid_slope),
     "gelu": Activation("GELU", gelu, gelu_slope, gain=sqrt(2)),
+    "sine": Activation("Sine", np.sin, sine_slope, period=2 * pi),
     "linear": Activation("Linear", np.positive, linear_slope),
 }

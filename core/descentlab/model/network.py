@@ -48,11 +48,14 @@ class Network:
             for (start, stop), shape in zip(pairwise(self.bounds), self.shapes, strict=True)
         ]
 
-    def starting_parameters(self, start: Start, random: np.random.RandomState) -> Array:
-        """Normal weights and zero biases."""
+    def starting_parameters(
+        self, start: Start, random: np.random.RandomState, scale: float = 1.0
+    ) -> Array:
+        """Normal weights and zero biases. `scale` multiplies the weights' spread."""
         parameters = np.zeros(self.size)
         gains = [*(activation.gain for activation in self.activations), 1.0]
         for layer, gain in zip(self.layers(parameters), gains, strict=True):
             weights = layer[:, :-1].T
-            weights += random.standard_normal(weights.shape) * start.spread(len(weights), gain)
+            spread = scale * start.spread(len(weights), gain)
+            weights += random.standard_normal(weights.shape) * spread
         return parameters

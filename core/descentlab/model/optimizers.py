@@ -1,20 +1,40 @@
 """Optimisers. They know no model: only a flat vector θ, its gradient g and their own moments.
 
-The formulas and constants are PyTorch's. `step` may overwrite g.
+The formulas and constants are PyTorch's. `step` may overwrite g, and works in place, an operation
+a line, because at classroom sizes a new array or a Python number costs as much as the arithmetic.
 """
 
 from abc import ABC, abstractmethod
 
 import numpy as np
-from numpy import multiply, subtract
+from numpy import multiply, reciprocal, sqrt, subtract
 
 from descentlab.arrays import Array
 
 MOMENTUM = 0.9
 
 
+def constants(like: Array, *values: float) -> list[Array]:
+    return [np.array(value, like.dtype) for value in values]
+
+
+def blend(average: Array, value: Array, share: Array) -> None:
+    """average ← (1 − share)·average + share·value. It overwrites `value`."""
+    value -= average
+    value *= share
+    average += value
+
+
+def inverse_root(squares: Array, epsilon: Array) -> Array:
+    """1 / (√s + ε)"""
+    root: Array = sqrt(squares)
+    root += epsilon
+    reciprocal(root, root)
+    return root
+
+
 class Optimizer(ABC):
-    """What every rule offers. Its attributes are its whole state, and start at 0."""
+    """What every rule offers. Its moments start at 0."""
 
     label: str
     default_rate: float | None = None  # None: the dataset knows best
@@ -47,40 +67,46 @@ class SGD(Optimizer):
         return 1.0
 
 
-class Momentum(Optimizer):
-    """v ← 0.9·v + g;  θ ← θ − η·v"""
+class WithVelocity(Optimizer):
+    """A rule that keeps the share β, the momentum, of its velocity from one step to the next."""
 
-    label = "Momentum"
     has_velocity = True
 
     def __init__(self, parameters: Array) -> None:
         self.velocity = np.zeros_like(parameters)
+        self.set_momentum(np.array(MOMENTUM))
+
+    def set_momentum(self, momentum: Array) -> None:
+        """One number, or in a stack a column with a number a run."""
+        self.momentum = momentum.astype(self.velocity.dtype)
+        self._gain = np.asarray(1 / (1 - momentum), self.velocity.dtype)
+
+    def gain(self) -> Array:
+        return self._gain
+
+
+class Momentum(WithVelocity):
+    """v ← β·v + g;  θ ← θ − η·v"""
+
+    label = "Momentum"
 
     def step(self, parameters: Array, gradient: Array, rate: Array) -> None:
-        self.velocity *= MOMENTUM
+        self.velocity *= self.momentum
         self.velocity += gradient
         parameters -= rate * self.velocity
 
-    def gain(self) -> float:
-        return 1 / (1 - MOMENTUM)
 
-
-class Nesterov(Optimizer):
-    """v ← 0.9·v + g;  θ ← θ − η·(g + 0.9·v)"""
+class Nesterov(WithVelocity):
+    """v ← β·v + g;  θ ← θ − η·(g + β·v)"""
 
     label = "Nesterov"
-    has_velocity = True
-
-    def __init__(self, parameters: Array) -> None:
-        self.velocity = np.zeros_like(parameters)
 
     def step(self, parameters: Array, gradient: Array, rate: Array) -> None:
-        self.velocity *= MOMENTUM
+        self.velocity *= self.momentum
         self.velocity += gradient
-        parameters -= rate * (gradient + MOMENTUM * self.velocity)
-
-    def gain(self) -> float:
-        return 1 / (1 - MOMENTUM)
+        gradient += self.momentum * self.velocity
+        gradient *= rate
+        parameters -= gradient
 
 
 class AdaGrad(Optimizer):
@@ -91,14 +117,16 @@ class AdaGrad(Optimizer):
 
     def __init__(self, parameters: Array) -> None:
         self.squares = np.zeros_like(parameters)
+        (self.epsilon,) = constants(parameters, 1e-10)
 
     def step(self, parameters: Array, gradient: Array, rate: Array) -> None:
         self.squares += gradient * gradient
-        parameters -= rate * gradient * self.gain()
+        gradient *= rate
+        gradient *= self.gain()
+        parameters -= gradient
 
     def gain(self) -> Array:
-        gain: Array = 1 / (np.sqrt(self.squares) + 1e-10)
-        return gain
+        return inverse_root(self.squares, self.epsilon)
 
 
 class RMSProp(Optimizer):
@@ -109,14 +137,16 @@ class RMSProp(Optimizer):
 
     def __init__(self, parameters: Array) -> None:
         self.squares = np.zeros_like(parameters)
+        self.squares_share, self.epsilon = constants(parameters, 0.01, 1e-8)
 
     def step(self, parameters: Array, gradient: Array, rate: Array) -> None:
-        self.squares += 0.01 * (gradient * gradient - self.squares)
-        parameters -= rate * gradient * self.gain()
+        blend(self.squares, gradient * gradient, self.squares_share)
+        gradient *= rate
+        gradient *= self.gain()
+        parameters -= gradient
 
     def gain(self) -> Array:
-        gain: Array = 1 / (np.sqrt(self.squares) + 1e-8)
-        return gain
+        return inverse_root(self.squares, self.epsilon)
 
 
 class Adam(Optimizer):
@@ -132,16 +162,22 @@ class Adam(Optimizer):
         self.mean = np.zeros_like(parameters)
         self.squares = np.zeros_like(parameters)
         self.steps = 0
+        self.mean_share, self.squares_share, self.epsilon = constants(parameters, 0.1, 0.001, 1e-8)
+        (self.squares_filled,) = constants(parameters, 0)
 
     def step(self, parameters: Array, gradient: Array, rate: Array) -> None:
         self.steps += 1
-        self.mean += 0.1 * (gradient - self.mean)
-        self.squares += 0.001 * (gradient * gradient - self.squares)
-        parameters -= rate / (1 - 0.9**self.steps) * self.mean * self.gain()
+        blend(self.squares, gradient * gradient, self.squares_share)
+        blend(self.mean, gradient, self.mean_share)
+        self.squares_filled[()] = 1 - 0.999**self.steps
+        if (mean_filled := 1 - 0.9**self.steps) < 1:  # it rounds to 1 after 355 steps
+            rate = rate / mean_filled
+        move = multiply(rate, self.mean, gradient)
+        move *= self.gain()
+        parameters -= move
 
     def gain(self) -> Array:
-        gain: Array = 1 / (np.sqrt(self.squares / (1 - 0.999**self.steps)) + 1e-8)
-        return gain
+        return inverse_root(self.squares / self.squares_filled, self.epsilon)
 
 
 OPTIMIZERS: dict[str, type[Optimizer]] = {

@@ -53,11 +53,12 @@ function weigh(out, start, below, count, weights, at, inputs) {
   }
 }
 
-function lookUp(values, { table, reach }) {
+function lookUp(values, { table, reach, repeats }) {
   const last = table.length - 2;
   const density = (last + 1) / (2 * reach);
   for (let i = 0; i < values.length; i++) {
-    const place = (values[i] + reach) * density;
+    let place = (values[i] + reach) * density;
+    if (repeats) place -= Math.floor(place / (last + 1)) * (last + 1);
     const index = place <= 0 ? 0 : Math.min(place, last) | 0;
     values[i] = table[index] + (place - index) * (table[index + 1] - table[index]);
   }

@@ -1,4 +1,5 @@
 // Lays out the panels of a view, and keeps those that a new run or view still has.
+import { ActivationsPanel, GradientsPanel } from "./panels/depth.js";
 import { ConfusionPanel } from "./panels/confusion.js";
 import { CurvesPanel } from "./panels/curves.js";
 import { element, setAttribute, setChildren } from "./dom.js";
@@ -16,6 +17,7 @@ import { CalibrationPanel, TradeoffPanel } from "./panels/tradeoff.js";
 import { WeightsPanel } from "./panels/weights.js";
 
 const KINDS = {
+  activations: ActivationsPanel,
   calibration: CalibrationPanel,
   confusion: ConfusionPanel,
   curves: CurvesPanel,
@@ -23,6 +25,7 @@ const KINDS = {
   drawing: DrawingPanel,
   fit: FitPanel,
   line: LinePanel,
+  gradients: GradientsPanel,
   hidden: HiddenPanel,
   images: ImagesPanel,
   mistakes: MistakesPanel,

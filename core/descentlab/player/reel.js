@@ -92,10 +92,7 @@ export class Reel {
       const numbers = batch.numbers.slice(at, (at += width));
       const rows = lanes.map((lane) => numbers.subarray(...lane.span));
       insert(this.frames, { tick, rows, cuts: batch.cuts }, tickOf);
-      rows.forEach((row, index) => {
-        const { projection, gradients } = lanes[index].columns;
-        insert(this.curves[index], row.slice(0, gradients ? projection : measured), epochOf);
-      });
+      rows.forEach((row, index) => insert(this.curves[index], row.slice(0, measured), epochOf));
     }
     batch.records.forEach((count, index) => {
       for (let i = 0; i < count; i++) {

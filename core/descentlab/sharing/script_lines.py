@@ -10,7 +10,7 @@ def stage_lines(script: str, stage: str, optimizer: str) -> str:
 
     `optimizer` is the one in force: a run that changes it has a function for each.
     """
-    script = script[script.index("\n# %% Model\n") :]  # abridged data would not parse
+    script = script[script.index("\n# %% Model\n") :]  # the data is long, and in no stage
     lines = script.split("\n")
     functions = {
         node.name: lines[node.lineno - 1 : node.end_lineno]

@@ -10,6 +10,8 @@ from descentlab.data.dataset import Dataset
 from descentlab.experiment.datasets import source_rows
 from descentlab.experiment.experiment import Experiment
 
+_PAGE_CELLS = 60_000  # every stop of the Samples slider, with two inputs
+
 
 @dataclass(frozen=True)
 class ScriptRows:
@@ -17,13 +19,13 @@ class ScriptRows:
 
     experiment: Experiment
     dataset: Dataset
-    abridged: bool = False  # for reading on a page: long literals are cut, and it will not run
+    abridged: bool = False  # for reading on a page: very many rows are left out
 
     @property
     def source(self) -> str:
         """Rows that a library call or one equation makes are made. The others are carried along."""
         e = self.experiment
-        if e.added or e.removed or e.imbalance != 0.5 or e.dataset == "table":
+        if e.added or e.removed or e.shift or e.imbalance != 0.5 or e.dataset == "table":
             return "embedded"
         if e.dataset == "linear" and (e.outliers, e.correlation, e.scale_ratio) == (0, 0, 1):
             return "linear"
@@ -32,17 +34,18 @@ class ScriptRows:
         return "bundled" if e.entry.real else "embedded"
 
     @property
+    def left_out(self) -> bool:
+        return self.abridged and self.dataset.inputs.size + self.dataset.rows > _PAGE_CELLS
+
+    @property
     def packed(self) -> str:
-        if self.abridged:
-            return "…"
         file = io.BytesIO()
         np.savez_compressed(file, x=self.dataset.inputs, y=self.dataset.targets)
         return base64.b64encode(file.getbuffer()).decode()
 
     def positions(self, part: str) -> str:
         """Of the "validation" or the "test" rows, in their source."""
-        rows = self.dataset.row_ids[getattr(self.dataset, part)].tolist()
-        return f"{str(rows[:8])[:-1]}, …]" if self.abridged and len(rows) > 8 else str(rows)
+        return str(self.dataset.row_ids[getattr(self.dataset, part)].tolist())
 
     @property
     def columns(self) -> list[int]:

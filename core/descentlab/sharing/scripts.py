@@ -72,7 +72,7 @@ def write_script(
     expected: Expectation | None = None,
     abridged: bool = False,
 ) -> str:
-    """Nothing is trained. `abridged` cuts the long lines of data, for reading on a page."""
+    """Nothing is trained. `abridged` leaves out rows that are too many to put on a page."""
     _check_style(style)
     return _TEMPLATES.get_template(f"{style}.py.jinja").render(
         _facts(experiment, dataset),
@@ -118,11 +118,13 @@ def _facts(e: Experiment, dataset: Dataset) -> dict[str, Any]:
     uses = {
         name: any(getattr(p, name) for p in phases.values()) for name in ("l2", "l1", "dropout")
     }
-    shuffles = [stretch.updates > 1 for stretch in plan.stretches]
+    batched = [stretch.updates > 1 for stretch in plan.stretches]
     schedules = list(dict.fromkeys(phase.schedule for phase in phases.values()))
-    names = ["learning_rate", *["batch_size"] * any(shuffles), "epochs"]
+    names = ["learning_rate", *["batch_size"] * any(batched), "epochs"]
     names += [name for name in uses if uses[name]]
     names += ["patience"] * bool(e.patience)
+    momenta = [phase.momentum for phase in phases.values() if phase.applies("momentum")]
+    names += ["momentum"] * bool(momenta) + ["init_scale"] * (e.init_scale != 1)
     changes = _changes(e, plan, dataset, names)
     shape = f"A {'-'.join(map(str, sizes))} network" if e.hidden else MODELS[e.model].label
     return {
@@ -134,8 +136,10 @@ def _facts(e: Experiment, dataset: Dataset) -> dict[str, Any]:
         "uses": uses,
         "held_out": [name for name in ("validation", "test") if getattr(dataset, f"{name}_rows")],
         "last_changed_epoch": last_changed_epoch(plan),
-        "shuffled": any(shuffles),
-        "sometimes_full": not all(shuffles),
+        "batched": any(batched),
+        "sometimes_full": not all(batched),
+        "sometimes_no_momentum": not all(momenta),
+        "dropout_by_layer": _dropout_by_layer(plan),
         "sometimes_no_dropout": not all(phase.dropout for phase in phases.values()),
         "optimizers": list(dict.fromkeys(phase.optimizer for phase in phases.values())),
         "optimizer_labels": {name: kind.label for name, kind in OPTIMIZERS.items()},
@@ -159,17 +163,25 @@ def _layers(e: Experiment, sizes: tuple[int, ...]) -> list[dict[str, Any]]:
         spread = str(STARTS[e.init].spread(inputs, gain))
         if e.init == "scaled":
             spread = f"np.sqrt({gain**2:g} / {inputs})"
+        if e.init_scale != 1:
+            spread = f"init_scale * {spread}"
         sizes_here = {"n": len(layers) + 1, "inputs": inputs, "units": units}
         layers.append({**sizes_here, "activation": name, "spread": spread})
     return layers
 
 
+def _dropout_by_layer(plan: Plan) -> bool:
+    return any(isinstance(phase.dropout, tuple) for phase in dict(plan.phases).values())
+
+
 def _values(plan: Plan, step: int, dataset: Dataset, names: list[str]) -> dict[str, Any]:
     """The script's variables as they stand after `step` updates."""
     settings = plan.settings_at(step)
-    exact = {"epochs": max(settings.epochs, ceil(plan.epoch_at(step)))}
+    exact: dict[str, Any] = {"epochs": max(settings.epochs, ceil(plan.epoch_at(step)))}
     if settings.batch_size == "full":
         exact["batch_size"] = dataset.train_rows
+    if _dropout_by_layer(plan):
+        exact["dropout"] = list(settings.dropouts)
     return {name: exact.get(name, getattr(settings, name)) for name in names}
 
 

@@ -16,13 +16,13 @@ from descentlab.model.activations import ACTIVATIONS
 from descentlab.model.backprop import Pass
 from descentlab.model.losses import make_loss
 from descentlab.model.network import STARTS, Network
-from descentlab.model.optimizers import OPTIMIZERS, Optimizer
+from descentlab.model.optimizers import OPTIMIZERS, Optimizer, WithVelocity
 from descentlab.model.penalties import shrink
 from descentlab.model.schedules import SCHEDULES
 from descentlab.training.batches import Batches, Targets
 
 # The runs of a stack may differ in these fields and no others.
-STACKABLE = ("learning_rate", "l1", "l2", "init", "seed")
+STACKABLE = ("learning_rate", "l1", "l2", "momentum", "init", "init_scale", "seed")
 # Starting weights come from RandomState(seed), and these from RandomState([seed, purpose]).
 ORDER_STREAM, DROPOUT_STREAM = 2, 3
 MOST_VALUES = 50_000_000  # rows of a batch × units
@@ -91,7 +91,7 @@ class Trainer:
         self._check_edits()
 
         starts = [
-            self.network.starting_parameters(STARTS[e.init], RandomState(e.seed))
+            self.network.starting_parameters(STARTS[e.init], RandomState(e.seed), e.init_scale)
             for e in self._members
         ]
         # The rate's nudge reaches runs that start from 0, or from weights set by hand.
@@ -182,14 +182,16 @@ class Trainer:
         if self._resized or self._batches is None:
             stretch = self.plan.stretch_at(self.step)
             self._resized, self._updates = False, stretch.updates
-            several = len(self._order_streams) > 1 and stretch.updates > 1
+            # The order of the rows in a full batch makes no difference.
+            self._shuffled = self.settings.shuffle and stretch.updates > 1
+            several = len(self._order_streams) > 1 and self._shuffled
             orders = (len(self._members),) if several or self._x.ndim == 3 else ()
             self._batches = Batches(self._x, self._y, stretch.batch, orders)
             self._make_passes()
-            if stretch.updates == 1:  # the order of the rows in a full batch makes no difference
+            if not self._shuffled:
                 self.order = np.arange(rows)
                 self._batches.fill(self.order)
-        if self._updates > 1:
+        if self._shuffled:
             self.order = self._for_each_run([s.permutation(rows) for s in self._order_streams])
             self._batches.fill(self.order)
         if self.settings.schedule != "constant":
@@ -201,6 +203,8 @@ class Trainer:
         self._next_change = min((s for s in self._changes if s > self.step), default=10**15)
         if type(self.optimizer) is not OPTIMIZERS[settings.optimizer]:
             self.optimizer = OPTIMIZERS[settings.optimizer](self.parameters)
+        if isinstance(self.optimizer, WithVelocity):
+            self.optimizer.set_momentum(self._setting("momentum", precision="float64"))
         is_weight = self.network.is_weight.astype(self.parameters.dtype)
         l1, l2 = self._setting("l1"), self._setting("l2")
         self._l1 = l1 * is_weight if l1.any() else None
@@ -211,10 +215,10 @@ class Trainer:
         if self.batch:
             self._make_passes()
 
-    def _setting(self, name: str, factors: Array | float = 1.0) -> Array:
+    def _setting(self, name: str, factors: Array | float = 1.0, precision: str = "") -> Array:
         """One number, or a column with a number a run."""
         values = np.array([[getattr(plan.settings_at(self.step), name)] for plan in self._plans])
-        column: Array = (values * factors).astype(self.parameters.dtype)
+        column: Array = (values * factors).astype(precision or self.parameters.dtype)
         return column if self._stacked else column.reshape(())
 
     def _set_rate(self) -> None:
@@ -224,15 +228,15 @@ class Trainer:
 
     def _make_passes(self) -> None:
         assert self._batches is not None
-        dropout = self.settings.dropout > 0
+        dropout = bool(self.settings.dropout)
         self._whole_passes, self._short_passes = (
             Pass(self.network, self.loss, self.parameters, rows, dropout)
             for rows in (self._batches.size, self._batches.left_over or 1)
         )
 
     def _draw_masks(self, passes: Pass) -> None:
-        chance = self.settings.dropout
-        for mask in (layer.mask for layer in passes.layers):
+        for layer, chance in zip(passes.layers, self.settings.dropouts, strict=True):
+            mask = layer.mask
             assert mask is not None
             draws = [stream.random_sample(mask.shape[-2:]) for stream in self._dropout_streams]
             np.divide(self._for_each_run(draws) >= chance, 1 - chance, mask)

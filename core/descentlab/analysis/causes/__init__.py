@@ -30,11 +30,15 @@ def _several(c: Case) -> Iterator[Cause]:
 
 _SUSPECTS: tuple[Callable[[Case], Iterator[Cause]], ...] = (
     rows.noise,
+    rows.shift,
     model.start,
+    model.start_scale,
     rows.scales,
     rows.missing_inputs,
     model.regularisation,
+    steps.odd_momentum,
     steps.odd_rate,
+    steps.fixed_order,
     model.activation,
     rows.few_rows,
     steps.small_batches,

@@ -21,6 +21,18 @@ def start(c: Case) -> Iterator[Cause]:
     yield Cause(sentence, [remedy], evident=init == "zero")
 
 
+def start_scale(c: Case) -> Iterator[Cause]:
+    scale = c.now.init_scale
+    if scale > 1 or (scale < 1 and c.now.hidden):
+        sentence = f"A starting scale of {scale:g} makes the starting weights too large."
+        if scale < 1:
+            sentence = (
+                f"Vanishing gradients: with a starting scale of {scale:g}, each layer shrinks "
+                "the gradient."
+            )
+        yield Cause(sentence, [Remedy("Use a starting scale of 1", {"init_scale": 1})])
+
+
 def regularisation(c: Case) -> Iterator[Cause]:
     if c.kind == "unconverged":  # the closed form has the same penalty
         return
@@ -33,7 +45,7 @@ def regularisation(c: Case) -> Iterator[Cause]:
             f"The {label} of {value:g} is too strong: it holds the weights near 0.",
             [*remedies, Remedy(f"Turn the {label} off", {name: 0})],
         )
-    if dropout := c.now.dropout:
+    if dropout := max(c.now.dropouts, default=0):
         strong.append("dropout")
         yield Cause(
             f"Dropout of {dropout:g} leaves too few units at work for a network of this size.",

@@ -28,6 +28,12 @@ def noise(c: Case) -> Iterator[Cause]:
         yield Cause(sentence, remedies, evident=e.truth_share > 0.7)
 
 
+def shift(c: Case) -> Iterator[Cause]:
+    if c.now.shift and c.memorising and c.evidence.dataset.held_out_name == "test":
+        sentence = "The test rows are shifted, to where the model had few rows to learn from."
+        yield Cause(sentence, [Remedy("Turn the shift off", {"shift": 0})])
+
+
 def scales(c: Case) -> Iterator[Cause]:
     e = c.evidence
     sizes = np.abs(e.dataset.x[e.rows, :-1]).max(axis=0)

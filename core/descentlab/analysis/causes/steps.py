@@ -42,6 +42,22 @@ def odd_rate(c: Case) -> Iterator[Cause]:
         yield from low_rate(c)
 
 
+def odd_momentum(c: Case) -> Iterator[Cause]:
+    momentum, usual = c.now.momentum, c.usual.momentum
+    remedies = [Remedy(f"Try momentum {usual:g}", {"momentum": usual})]
+    if momentum > usual:
+        stretch = f"makes each step up to {1 / (1 - momentum):,.0f} times as long"
+        yield Cause(f"A momentum of {momentum:g} {stretch}, and slow to turn.", remedies)
+    elif momentum < usual and not c.unstable and not c.memorising:
+        yield Cause(f"A momentum of {momentum:g} builds up too little speed.", remedies)
+
+
+def fixed_order(c: Case) -> Iterator[Cause]:
+    if not c.now.shuffle and c.evidence.run.plan.stretches[-1].updates > 1:
+        sentence = "Without shuffling, every epoch ends leaning toward the same last rows."
+        yield Cause(sentence, [Remedy("Shuffle the rows", {"shuffle": True})])
+
+
 def few_updates(c: Case) -> Iterator[Cause]:
     now, usual, plan = c.now, c.usual, c.evidence.run.plan
     if c.unstable:

@@ -10,11 +10,11 @@ from descentlab.model.schedules import SCHEDULES
 # Left of each arrow is a moment or the weight. Right of it, <v> is a value from before this
 # line and [v] one that an earlier line has made.
 _DIVIDED = r"<w> - <eta> \cdot <g> \,/\, (\sqrt{[s]} + %s)"
-_VELOCITY = ("v", r"0.9 \cdot <v> + <g>")
+_VELOCITY = ("v", r"<beta> \cdot <v> + <g>")
 _RULES = {
     "sgd": [("w", r"<w> - <eta> \cdot <g>")],
     "momentum": [_VELOCITY, ("w", r"<w> - <eta> \cdot [v]")],
-    "nesterov": [_VELOCITY, ("w", r"<w> - <eta> \cdot (<g> + 0.9 \cdot [v])")],
+    "nesterov": [_VELOCITY, ("w", r"<w> - <eta> \cdot (<g> + <beta> \cdot [v])")],
     "adagrad": [("s", "<s> + <g>^2"), ("w", _DIVIDED % "10^{-10}")],
     "rmsprop": [("s", r"0.99 \cdot <s> + 0.01 \cdot <g>^2"), ("w", _DIVIDED % "10^{-8}")],
     "adam": [
@@ -27,6 +27,7 @@ _RULES = {
         ),
     ],
 }
+_GREEK = {"<eta>": r"\eta", "<beta>": r"\beta"}
 _LETTERS = {"velocity": "v", "squares": "s", "mean": "m", "steps": "t"}
 
 
@@ -41,10 +42,12 @@ def step(update: Update) -> list[Equation]:
         {
             _LETTERS[name]: float(moment[position] if np.ndim(moment) else moment)
             for name, moment in vars(optimizer).items()
+            if name in _LETTERS
         }
         for optimizer in (update.optimizer_before, update.optimizer_after)
     )
     old |= {"w": update.before[position], "g": update.gradient[position], "eta": update.rate}
+    old |= {"beta": settings.momentum}
     new |= {"w": update.stepped[position]}
     slots = {f"<{name}>": value for name, value in old.items()}
     slots |= {f"[{name}]": value for name, value in new.items()}
@@ -62,7 +65,7 @@ def step(update: Update) -> list[Equation]:
     for result, rule in _RULES[settings.optimizer]:
         symbols = numbers = rule
         for slot, value in slots.items():
-            symbols = symbols.replace(slot, slot[1:-1].replace("eta", r"\eta"))
+            symbols = symbols.replace(slot, _GREEK.get(slot, slot[1:-1]))
             numbers = numbers.replace(slot, factor(value, 6))
         symbols = symbols.replace(r" \cdot ", r"\,")
         equations.append(

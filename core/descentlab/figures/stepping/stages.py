@@ -52,7 +52,8 @@ def _cut(update: Update) -> str:
 
 def _minibatch(update: Update) -> Stage:
     data, rows = update.dataset, len(update.rows)
-    taken = f"*n* = {rows:,} of the {data.train_rows:,} training rows, shuffled anew each epoch"
+    order = "shuffled anew each epoch" if update.settings.shuffle else "always in the same order"
+    taken = f"*n* = {rows:,} of the {data.train_rows:,} training rows, {order}"
     if update.batches == 1:
         taken = f"all *n* = {rows:,} training rows"
     scaled = " They are standardised." if data.scale_inputs else ""
@@ -131,5 +132,6 @@ def _step(update: Update) -> Stage:
         optimizer_equations.step(update),
         f"On the right are the run's weights after update {update.number:,}"
         + (", with an edit made by hand." if edited else ".")
+        + (" *β* is the momentum." if optimizer.has_velocity else "")
         + (" *k* is how far the optimiser stretches a steady gradient." if scaled_pull else ""),
     )

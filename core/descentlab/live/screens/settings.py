@@ -23,7 +23,8 @@ DRAWERS = {
     "more model": "More about the model",
     "more training": "More about training",
 }
-_OF_LAYERS = ("hidden", "activation", "dropout")
+_EACH_LAYER = {"activation": "An activation for each layer", "dropout": "A dropout for each layer"}
+_OF_LAYERS = ("hidden", *_EACH_LAYER)
 
 
 def in_section(*sections: str) -> list[str]:
@@ -45,7 +46,7 @@ class Remembered:
     """What a screen's controls keep that is not in its experiment."""
 
     layers: dict[str, Any] = field(default_factory=dict)  # a network comes back as it was left
-    by_layer: bool = False  # an activation is offered for each layer
+    by_layer: set[str] = field(default_factory=set)  # settings that are offered for each layer
 
 
 @dataclass
@@ -76,7 +77,7 @@ class SettingControls:
                 section.replace(" ", "-"),
                 label,
                 self.each(in_section(section)),
-                self._by_layer() if section == "more model" else None,
+                [self._by_layer(name) for name in _EACH_LAYER if section == "more model"],
             )
             for section, label in DRAWERS.items()
         ]
@@ -119,8 +120,8 @@ class SettingControls:
         act, about = partial(self.set, name), self._about(name)
         if name == "features":
             return self._features()
-        if name == "activation":
-            return self._activation()
+        if name in _EACH_LAYER and self._is_by_layer(name):
+            return self._each_layer(name)
         if name in ("positive", "threshold") and len(self._classes) != 2:
             return None
         if name == "positive":
@@ -132,19 +133,19 @@ class SettingControls:
             return self._choice(name)
         if setting.stops:
             return nodes.slider(
-                name, setting.label, self._stops(name), as_text(value), act, **about
+                name, setting.label, self._stops(name, value), as_text(value), act, **about
             )
         if isinstance(value, bool):
             return nodes.toggle(name, setting.label, value, act, **about)
         return nodes.text_box(name, setting.label, as_text(value), act, **about)
 
-    def _stops(self, name: str) -> dict[str, str]:
+    def _stops(self, name: str, value: Any) -> dict[str, str]:
         stops: set[Any] = set(SETTINGS[name].stops)
         if name == "epochs" and self.most_epochs:
             stops = {stop for stop in stops if stop < self.most_epochs} | {self.most_epochs}
         if name == "classes":
             stops = {stop for stop in stops if stop <= self.now.entry.most_classes}
-        return _labelled(frozenset(stops | {getattr(self.now, name)}))
+        return _labelled(frozenset(stops | {value}))
 
     def _choice(self, name: str) -> Node | None:
         setting, value, about = SETTINGS[name], getattr(self.now, name), self._about(name)
@@ -164,41 +165,40 @@ class SettingControls:
             return None
         return make(name, setting.label, choices, value, partial(self.set, name), **about)
 
-    def _activation(self) -> Node | None:
-        names = self.now.activations
-        if len(names) == 1 or not (self.remembered.by_layer or len(set(names)) > 1):
-            return self._choice("activation")
+    def _of_layers(self, name: str) -> tuple[Any, ...]:
+        return self.now.activations if name == "activation" else self.now.dropouts
 
-        def choose(layer: int, choice: str) -> None:
-            self.set("activation", (*names[:layer], choice, *names[layer + 1 :]))
+    def _is_by_layer(self, name: str) -> bool:
+        values = self._of_layers(name)
+        return len(values) > 1 and (name in self.remembered.by_layer or len(set(values)) > 1)
 
-        known = SETTINGS["activation"].choices or {}
-        choices = {choice: known[choice].label for choice in known}
-        menus = (
-            nodes.menu(
-                f"activation-{layer + 1}",
-                f"Activation {layer + 1}",
-                choices,
-                name,
-                partial(choose, layer),
-                **self._about("activation"),
-            )
-            for layer, name in enumerate(names)
-        )
-        return nodes.group("activations", menus, look="contents")
+    def _each_layer(self, name: str) -> Node:
+        setting, values, about = SETTINGS[name], self._of_layers(name), self._about(name)
 
-    def _by_layer(self) -> Node | None:
-        names = self.now.activations
+        def choose(layer: int, value: str) -> None:
+            self.remembered.by_layer.add(name)  # the controls stay when the layers become alike
+            self.set(name, (*values[:layer], value, *values[layer + 1 :]))
+
+        def control(layer: int, value: Any) -> Node:
+            make, offer = nodes.menu, {k: v.label for k, v in (setting.choices or {}).items()}
+            if not offer:
+                make, offer = nodes.slider, self._stops(name, value)
+            key, label = f"{name}-{layer + 1}", f"{setting.label} {layer + 1}"
+            return make(key, label, offer, as_text(value), partial(choose, layer), **about)
+
+        return nodes.group(f"{name}s", map(control, range(len(values)), values), look="contents")
+
+    def _by_layer(self, name: str) -> Node | None:
+        values, chosen = self._of_layers(name), self.remembered.by_layer
 
         def switch(on: bool) -> None:
-            self.remembered.by_layer = on
-            if not on and len(set(names)) > 1:
-                self.set("activation", names[0])
+            (chosen.add if on else chosen.discard)(name)
+            if not on and len(set(values)) > 1:
+                self.set(name, values[0])
 
-        if len(names) < 2 or "activation" in self.locked:
+        if len(values) < 2 or name in self.locked:
             return None
-        on = self.remembered.by_layer or len(set(names)) > 1
-        return nodes.toggle("by-layer", "An activation for each layer", on, switch)
+        return nodes.toggle(f"{name}-by-layer", _EACH_LAYER[name], self._is_by_layer(name), switch)
 
     def _features(self) -> Node:
         now, about = self.now, self._about("features")

@@ -126,8 +126,7 @@ export class CurvesPanel extends Plot {
     const epoch = Math.min(scales.atX(this.pointer.x), watched);
     const found = this.spec.series.map(({ name, lane, column }) => {
       const curve = reel.curves[lane];
-      let index = lastAtMost(curve, epoch + 1e-4, epochOf);
-      while (index > 0 && curve[index][column] === undefined) index--;
+      const index = lastAtMost(curve, epoch + 1e-4, epochOf);
       return { at: curve[index]?.[0] ?? 0, line: `${name}: ${number(curve[index]?.[column], 5)}` };
     });
     const at = Math.max(...found.map((one) => one.at));
