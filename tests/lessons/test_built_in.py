@@ -33,6 +33,7 @@ SOLUTIONS = {
     "l1-against-l2": {"l1": 0.2, "l2": 0},
     "optimiser-race": {"optimizer": "momentum", "learning_rate": 0.5},
     "spiral-challenge": {"hidden": [8, 8, 8], "optimizer": "adam"},
+    "weight-decay": {"l2": 3},
 }
 COUNTS = ("updates", "hidden_units", "features", "zero_weights")
 
@@ -65,7 +66,7 @@ def answer(name):
     return question.choices[question.answer - 1]
 
 
-def test_all_sixteen_load_in_order_and_are_whole():
+def test_all_load_in_order_and_are_whole():
     assert load_catalogue(BUILT_IN).mistakes == []
     assert list(LESSONS) == list(SOLUTIONS)
     for lesson in LESSONS.values():
@@ -252,3 +253,13 @@ def test_the_spiral_takes_both_capacity_and_an_optimiser():
     six = {"hidden": [6], "optimizer": "adam"}
     with_sines = play(name, **six, features=["x1", "x2", "sin(x1)", "sin(x2)"])
     assert value(with_sines, "test_accuracy") > 0.9 > value(play(name, **six), "test_accuracy")
+
+
+def test_weight_decay_removes_the_random_start_that_20_rows_cannot_correct():
+    name = "weight-decay"
+    free, decayed = play(name), solved(name)
+    assert free.dataset.train_rows == 20 and value(free, "train_loss") < 1e-6
+    assert answer(name) == "hardly move"
+    assert value(free, "test_loss") == pytest.approx(curve(free, "test_loss")[0], rel=0.05)
+    assert value(decayed, "test_loss") < value(free, "test_loss") / 4
+    assert value(decayed, "train_loss") > 100 * value(free, "train_loss")

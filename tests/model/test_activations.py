@@ -8,7 +8,11 @@ from descentlab.model.activations import ACTIVATIONS
 def test_value_and_slope_are_pytorchs_even_at_zero_and_far_out(name):
     torch = pytest.importorskip("torch")
     functional = torch.nn.functional
-    oracle = {"gelu": lambda z: functional.gelu(z, approximate="tanh"), "linear": torch.clone}
+    oracle = {
+        "sine": torch.sin,
+        "gelu": lambda z: functional.gelu(z, approximate="tanh"),
+        "linear": torch.clone,
+    }
     z = np.array([-1e6, -800, *np.linspace(-6, 6, 49), 800, 1e6])
     tensor = torch.tensor(z, requires_grad=True)
     expected = (oracle.get(name) or getattr(functional, name))(tensor)

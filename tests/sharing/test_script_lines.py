@@ -41,7 +41,7 @@ def test_each_stage_has_its_own_lines_and_the_functions_that_they_call():
     assert "def log_softmax" in stages["Loss"] and "def loss" in stages["Loss"]
     assert "softmax(z) - y" in stages["Gradient 3"] and "d2" not in stages["Gradient 3"]
     assert "def gelu_slope" in stages["Gradient 1"] and "x.T @ d1" in stages["Gradient 1"]
-    assert "(g + 0.9 * v)" in stages["Update"]
+    assert "(g + momentum * v)" in stages["Update"]
 
 
 def test_the_update_is_that_of_the_optimiser_in_force():

@@ -13,7 +13,7 @@ from descentlab.experiment.experiment import Experiment
 from descentlab.model.backprop import Pass
 from descentlab.model.losses import Loss
 from descentlab.model.network import Network
-from descentlab.model.optimizers import Optimizer
+from descentlab.model.optimizers import Optimizer, WithVelocity
 from descentlab.model.penalties import shrink
 from descentlab.training.run import TrainingRun
 from descentlab.training.trainer import Trainer
@@ -82,9 +82,12 @@ def watch_update(trainer: Trainer, dataset: Dataset) -> Update:
     rows = trainer.order[batch * stretch.batch :][: stretch.batch]
     x = dataset.x[rows].T.astype(before.dtype)
     y = trainer.loss.encode(dataset.y[rows], network.sizes[-1]).astype(before.dtype)
+    optimizer_after = deepcopy(optimizer)
+    if isinstance(optimizer_after, WithVelocity):  # the next update may have another momentum
+        optimizer_after.set_momentum(np.array(settings.momentum))
     shrunk = seen["stepped"].copy()
     l1 = (settings.l1 * network.is_weight).astype(before.dtype)
-    shrink(shrunk, seen["rate"] * optimizer.gain() * l1)
+    shrink(shrunk, seen["rate"] * optimizer_after.gain() * l1)
     masks = [layer.mask for layer in passes.layers]
     return Update(
         number=step + 1,
@@ -101,7 +104,7 @@ def watch_update(trainer: Trainer, dataset: Dataset) -> Update:
         checks=check_gradient(network, settings, before, seen["gradient"], (x, y), masks),
         rate=float(seen["rate"]),
         optimizer_before=optimizer_before,
-        optimizer_after=deepcopy(optimizer),
+        optimizer_after=optimizer_after,
         before=before,
         gradient=seen["gradient"],
         stepped=seen["stepped"],

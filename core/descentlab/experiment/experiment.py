@@ -224,7 +224,7 @@ class Experiment(BaseModel):
         choices=LOSSES)] = "cross_entropy"
     l2: Annotated[float, Setting(
         "L2 penalty", "Adds l2/2·Σw² to the objective, which keeps weights small.",
-        "more training", _PENALTIES)] = Field(0.0, ge=0, le=100)
+        "more training", (*_PENALTIES, 2, 3, 5, 10))] = Field(0.0, ge=0, le=100)
     l1: Annotated[float, Setting(
         "L1 penalty", "Adds l1·Σ|w| to the objective, which sets weights to exactly 0.",
         "more training", _PENALTIES)] = Field(0.0, ge=0, le=100)

@@ -30,7 +30,7 @@ def stage_lines(script: str, stage: str, optimizer: str) -> str:
     else:
         shown = _training_loop(lines, until="update(")
         shown = [dedent(line) for line in shown if re.match(r" *(rate = |update\()", line)]
-        functions["update"] = functions.get(optimizer) or functions["update"]
+        functions["update"] = functions.get(f"{optimizer}_update") or functions["update"]
     del functions["gradients"]  # it has stages of its own
     code = "\n".join(shown)
     return "\n\n\n".join([*_called_by(code, functions), code])
