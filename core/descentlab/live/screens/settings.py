@@ -180,9 +180,9 @@ class SettingControls:
             self.set(name, (*values[:layer], value, *values[layer + 1 :]))
 
         def control(layer: int, value: Any) -> Node:
-            make, offer = nodes.menu, {k: v.label for k, v in (setting.choices or {}).items()}
-            if not offer:
-                make, offer = nodes.slider, self._stops(name, value)
+            choices = {choice: known.label for choice, known in (setting.choices or {}).items()}
+            make: Callable[..., Node] = nodes.menu if choices else nodes.slider
+            offer = choices or self._stops(name, value)
             key, label = f"{name}-{layer + 1}", f"{setting.label} {layer + 1}"
             return make(key, label, offer, as_text(value), partial(choose, layer), **about)
 
