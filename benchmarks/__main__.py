@@ -17,6 +17,7 @@ NAMES = (
     "classroom",
     "crowd",
     "memory",
+    "live_class",
 )
 
 

@@ -1,0 +1,1 @@
+"""Live classes: who has joined, what they predict, and what they try."""
