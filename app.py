@@ -8,13 +8,14 @@ from contextlib import asynccontextmanager
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from urllib.parse import urlencode
 
 import streamlit as st
 from jinja2 import Template
 from starlette.convertors import StringConvertor, register_url_convertor
 from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route, WebSocketRoute
 from streamlit import file_util, net_util, runtime
 from streamlit.runtime.state import query_params
@@ -23,6 +24,7 @@ from uvicorn.protocols.http import h11_impl
 
 import descentlab.one_thread  # noqa: F401
 from descentlab.live import memory, socket
+from descentlab.live.class_page import pulse
 from descentlab.live.visitors import MOST_DOWNLOADS, MOST_LABS, VISITORS
 from descentlab.player import assets
 from descentlab.sharing import links
@@ -74,6 +76,10 @@ async def index(request: Request) -> Response:
     return HTMLResponse(html, headers={"Cache-Control": "no-cache"})
 
 
+async def short_link(request: Request) -> Response:
+    return RedirectResponse(f"../class?{urlencode(request.path_params)}")
+
+
 async def player_file(request: Request) -> Response:
     name = request.path_params["name"]
     if name not in assets.files():
@@ -93,6 +99,13 @@ async def forget_those_gone() -> None:
             memory.give_back()
 
 
+async def follow_classes() -> None:
+    beating = pulse.Pulse()
+    while True:
+        await asyncio.sleep(pulse.SECONDS)
+        await asyncio.to_thread(VISITORS.poll_classes, beating)  # it may wait for the database
+
+
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     # Before anyone connects: threads that import pandas at the same time can see half of it.
@@ -102,10 +115,12 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     gc.freeze()  # the modules' objects would make each full collection last a tenth of a second
     # A download waits for its run in one of these threads, of which there would be only a few.
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(MOST_LABS * MOST_DOWNLOADS))
+    following = asyncio.create_task(follow_classes())
     tidying = asyncio.create_task(forget_those_gone())
     tidying.add_done_callback(lambda task: task.cancelled() or task.result())  # logs a failure
     with threadpool_limits(1):  # viewers take turns, and each gets the same digits
         yield
+    following.cancel()
     tidying.cancel()
 
 
@@ -115,6 +130,7 @@ app = st.App(
     routes=[
         WebSocketRoute(BASE + "/lab", socket.serve),
         Route(BASE + "/{page:page}", index),
+        Route(BASE + "/c/{code}", short_link),
         Route(BASE + "/player/{version}/{name:path}", player_file),
     ],
     lifespan=lifespan,

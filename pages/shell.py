@@ -15,8 +15,9 @@ PAGES = {
     "your_data.py": ("Your data", "your-data"),
     "take_home.py": ("Take it home", "take-it-home"),
     "make_lesson.py": ("Make a lesson", "make-a-lesson"),
+    "live_class.py": ("Class", "class"),
 }
-DRAWN_BY_THE_PLAYER = ("", "lessons", "compare")
+DRAWN_BY_THE_PLAYER = ("", "lessons", "compare", "class")
 
 
 def stop_presenting() -> None:

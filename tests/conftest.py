@@ -44,3 +44,11 @@ def make_lesson():
         )
 
     return make
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_data_folder(tmp_path_factory):
+    """No test, and no server that one starts, touches the user's own classes."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DESCENTLAB_DATA", str(tmp_path_factory.mktemp("data")))
+        yield

@@ -3,7 +3,7 @@ from html.parser import HTMLParser
 import pytest
 
 from descentlab.lessons.catalogue import BUILT_IN, load_catalogue
-from descentlab.lessons.markup import line_html, prose_html
+from descentlab.lessons.markup import glossary, line_html, prose_html
 
 
 def elements(html):
@@ -39,3 +39,8 @@ def test_an_authors_own_html_stays_text(text):
     for tag, attributes in elements(prose_html(text)):
         assert tag not in ("img", "script") and not {"src", "style"} & set(attributes)
         assert attributes.get("href", "http:").startswith("http:")
+
+
+def test_a_term_carries_its_meaning_and_an_unknown_one_is_plain_text():
+    html = line_html("[epochs](term:epoch), [this](term:no_such_term) and [a page](http://a/)")
+    assert f'epochs<span role="tooltip">{glossary()["epoch"]}</span></span>, this and <a' in html

@@ -33,7 +33,15 @@ VIEWS = {
     "threshold": "Threshold",
     "draw": "Draw",
 }
-
+# The panels that a lesson may hide, each with the kinds of panel that it stands for.
+OPTIONAL_PANELS = {
+    "picture": ("field", "fit", "confusion", "predicted"),
+    "loss": ("curves",),
+    "network": ("network",),
+    "weights": ("weights", "sorted-weights", "images"),
+    "contours": ("path",),
+    "published": ("published",),
+}
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Cost = Annotated[float, Field(ge=0, le=threshold.MAX_COST)]
@@ -72,6 +80,8 @@ class Permissions:
     settings: bool = False  # continue from here, and remedies
     threshold: bool = False
     drawing: bool = True  # Python makes the pixels, so a recording cannot offer it
+    views: tuple[str, ...] = ()  # those that the viewer may turn to; with none named, all
+    hide: tuple[str, ...] = ()  # names in OPTIONAL_PANELS
 
 
 class Part(NamedTuple):
@@ -79,11 +89,12 @@ class Part(NamedTuple):
 
     key: str
     text: str
+    kind: str
 
     @classmethod
     def of(cls, spec: Spec) -> "Part":
         text = json.dumps(spec, separators=(",", ":"), allow_nan=False)
-        return cls(blake2b(text.encode(), digest_size=6).hexdigest(), text)
+        return cls(blake2b(text.encode(), digest_size=6).hexdigest(), text, spec.get("kind", ""))
 
 
 # Panels that depend on the data alone outlive a change of model or learning rate.
@@ -113,7 +124,9 @@ class Scene:
             "surface": has_surface(lanes),
             "results": alone and (fits_on_paper(first.dataset) or first.dataset.image_side > 0),
         }
-        self.views = {name: label for name, label in VIEWS.items() if offered[name]}
+        fitting = [name for name in VIEWS if offered[name]]
+        wanted = [name for name in fitting if name in permissions.views]
+        self.views = {name: VIEWS[name] for name in wanted or fitting}
         used = {name for lane in lanes for name in lane.settings.activations}
         self.tables = {name: Part.of(inside.activation_table(name)) for name in sorted(used)}
         self._latest: tuple[ViewOptions, list[tuple[Spec, Part]]] | None = None
@@ -151,6 +164,7 @@ class Scene:
         """Each panel of a view: where it goes, and what it is."""
         if self._latest is None or self._latest[0] != options:
             main, side = self._alone(options) if len(self.lanes) == 1 else self._race(options)
+            main, side = self._without_hidden(main, side)
             named = len(main) == len(self.lanes) > 1  # a panel for each run of a race
             placed: list[tuple[Spec, Part]] = [
                 ({"place": "main", "lane": i * named, "named": named}, part)
@@ -159,6 +173,16 @@ class Scene:
             placed += [({"place": "side", "lane": 0, "named": False}, part) for part in side]
             self._latest = options, placed
         return self._latest[1]
+
+    def _without_hidden(self, main: list[Part], side: list[Part]) -> tuple[list[Part], list[Part]]:
+        hidden = {kind for name in self.permissions.hide for kind in OPTIONAL_PANELS[name]}
+        large, small = (
+            [part for part in parts if part.kind not in hidden] for parts in (main, side)
+        )
+        return (large, small) if large else (small or main, [])
+
+    def _view(self, options: ViewOptions) -> str:
+        return options.view if options.view in self.views else next(iter(self.views))
 
     def _picture(self, lane: FrameEncoder, options: ViewOptions, small: bool = False) -> Part:
         if not fits_on_paper(lane.dataset):
@@ -171,7 +195,7 @@ class Scene:
         dataset, hidden = lane.dataset, lane.settings.hidden
         picture, loss = self._picture(lane, options), Part.of(curves.loss_panel(lane))
         network = partial(inside.network_panel, lane, permissions.weights, permissions.layers)
-        match options.view if options.view in self.views else "overview":
+        match self._view(options):
             case "network":
                 main = [Part.of(network())]
             case "hand":
@@ -220,7 +244,7 @@ class Scene:
 
     def _race(self, options: ViewOptions) -> tuple[list[Part], list[Part]]:
         loss = Part.of(curves.race_panel(self.lanes, options.test))
-        if options.view == "surface" and "surface" in self.views:
+        if self._view(options) == "surface":
             return [Part.of(surface_panel(self.lanes, options.across, options.up))], [loss]
         return [self._picture(lane, options, small=True) for lane in self.lanes], [loss]
 

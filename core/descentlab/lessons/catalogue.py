@@ -2,7 +2,8 @@
 
 import os
 import re
-from functools import lru_cache
+from collections.abc import Mapping
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from descentlab.lessons.files import MAX_LESSON_BYTES, read_lesson
 from descentlab.lessons.lesson import Lesson
 
 BUILT_IN = Path(__file__).parent / "built_in"
+# The lessons of the first release. Results and links that were saved with it still mean these.
+FIRST_EDITION, FIRST_EDITION_SUFFIX = Path(__file__).parent / "first_edition", "@1"
 FOLDER_VARIABLE = "DESCENTLAB_LESSONS"
 
 
@@ -27,6 +30,29 @@ def load_catalogue(folder: Path | None = None) -> Catalogue:
     own = _load_folder(Path(given))
     rest = {name: lesson for name, lesson in built_in.lessons.items() if name not in own.lessons}
     return Catalogue(own.lessons | rest, own.mistakes + built_in.mistakes)
+
+
+def find(name: str, lessons: Mapping[str, Lesson]) -> Lesson | None:
+    """A lesson by its name. `outliers@1` is the first edition of `outliers`."""
+    if name in lessons or not name.endswith(FIRST_EDITION_SUFFIX):
+        return lessons.get(name)
+    return _shipped(FIRST_EDITION).get(name.removesuffix(FIRST_EDITION_SUFFIX))
+
+
+def first_edition_of(lesson: Lesson) -> Lesson | None:
+    """The lesson that a built-in one has taken the place of, if any."""
+    name = next((name for name, own in _shipped(BUILT_IN).items() if own == lesson), "")
+    first = _shipped(FIRST_EDITION).get(name) if name else None
+    return None if first == lesson else first
+
+
+def edition_of(lesson: Lesson) -> int:
+    return 2 if first_edition_of(lesson) else 1
+
+
+@cache
+def _shipped(folder: Path) -> dict[str, Lesson]:
+    return _load_folder(folder).lessons
 
 
 def load_lesson(path: Path) -> Lesson:

@@ -10,6 +10,7 @@ from descentlab.data.spreadsheets import defused
 from descentlab.errors import InputError
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.settings import as_text, shown
+from descentlab.lessons.catalogue import first_edition_of
 from descentlab.lessons.goals import Assessment, Goal, assess
 from descentlab.lessons.lesson import Lesson
 from descentlab.lessons.results import read_result, read_signature
@@ -34,6 +35,8 @@ def check_result(lesson: Lesson, data: bytes) -> Row:
     try:
         signature = read_signature(data)
         row |= {"student": signature.student, "lesson": signature.lesson}
+        if signature.edition == 1 and (first := first_edition_of(lesson)):
+            lesson, row["lesson"] = first, f"{signature.lesson} (first edition)"
         if signature.lesson not in ("", lesson.title):
             reason = f"made for the lesson {shown(signature.lesson)}, not {shown(lesson.title)}"
             return row | {"status": "refused", "reason": reason}
@@ -58,7 +61,9 @@ def check_result(lesson: Lesson, data: bytes) -> Row:
 
 
 def write_rows(lesson: Lesson, rows: Iterable[Row], output: TextIO) -> None:
-    measures = dict.fromkeys(goal.measure for goal in lesson.goal)
+    measures = dict.fromkeys(
+        goal.measure for one in (lesson, first_edition_of(lesson)) if one for goal in one.goal
+    )
     columns = ["file", "student", "status", "reason", *measures]
     writer = csv.DictWriter(
         output, [*columns, "epochs", "prediction", "settings", "lesson"], lineterminator="\n"

@@ -8,7 +8,7 @@ from descentlab.errors import InputError
 from descentlab.experiment.experiment import Experiment
 from descentlab.lessons.files import squeeze, unsqueeze
 from descentlab.lessons.goals import Goal
-from descentlab.lessons.lesson import Controls, Lesson, Rival, View
+from descentlab.lessons.lesson import Controls, Lesson, Panel, Rival, View
 from descentlab.validation import validated
 
 
@@ -20,6 +20,7 @@ class Draft(BaseModel):
     question: str = ""
     choices: str = ""  # one a line
     answer: int = Field(1, ge=1, le=6)
+    hint: str = ""
     explanation: str = ""
     controls: Controls = ()
     locked: Controls = ()
@@ -27,6 +28,9 @@ class Draft(BaseModel):
     view: View = "overview"
     goal: tuple[Goal, ...] = ()
     # The form has no boxes for these. They come with a lesson that is edited.
+    unit: str | None = None
+    views: tuple[View, ...] = ()
+    hide: tuple[Panel, ...] = ()
     timing: bool = False
     compare: tuple[Rival, ...] = ()
 

@@ -1,7 +1,7 @@
 """Lesson: words, an experiment, what a student may change in it, and the goals to reach."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Collection, Mapping
+from typing import Annotated, Any, Self
 
 from pydantic import (
     AfterValidator,
@@ -19,6 +19,7 @@ from descentlab.errors import InputError
 from descentlab.experiment.experiment import SETTINGS, Experiment, parse
 from descentlab.experiment.presets import preset
 from descentlab.experiment.settings import shown
+from descentlab.figures.scene import OPTIONAL_PANELS, VIEWS
 from descentlab.lessons.budget import check_budget
 from descentlab.lessons.goals import MEASURES, Goal
 from descentlab.lessons.prose import Line, Prose
@@ -31,9 +32,6 @@ CONTROLS = {
     "points": "Points, by hand",
 }
 MAX_RIVALS = 7
-View = Literal[
-    "overview", "hand", "draw", "network", "hidden", "gradients", "surface", "results", "threshold"
-]
 
 
 def playable(given: Any) -> Experiment:
@@ -48,16 +46,23 @@ def playable(given: Any) -> Experiment:
     return given
 
 
-def _control(name: str) -> str:
-    if name not in CONTROLS:
-        raise ValueError(f"must be one of {', '.join(CONTROLS)} (got {shown(name)})")
-    return name
+def _one_of(names: Collection[str]) -> AfterValidator:
+    def check(name: str) -> str:
+        if name not in names:
+            raise ValueError(f"must be one of {', '.join(names)} (got {shown(name)})")
+        return name
+
+    return AfterValidator(check)
+
+
+View = Annotated[str, _one_of(VIEWS)]
+Panel = Annotated[str, _one_of(OPTIONAL_PANELS)]
 
 
 # Written with every field, so that a saved lesson outlives a change of defaults.
 Settings = Annotated[Experiment, PlainValidator(playable), PlainSerializer(Experiment.to_fields)]
 Controls = Annotated[
-    tuple[Annotated[str, AfterValidator(_control)], ...],
+    tuple[Annotated[str, _one_of(CONTROLS)], ...],
     AfterValidator(lambda names: tuple(dict.fromkeys(names))),
 ]
 
@@ -88,9 +93,13 @@ class Rival(_Part):
 
 class Lesson(_Part):
     title: Line
+    unit: Line | None = None  # lessons that follow each other with one unit are listed under it
     text: Prose = ""
+    hint: Prose = ""
     explanation: Prose = ""
     view: View = "overview"
+    views: tuple[View, ...] = ()  # the tabs on offer; with none named, all that fit
+    hide: tuple[Panel, ...] = ()
     timing: bool = False  # offers to time a loop against a vector operation
     controls: Controls = ()  # what a student may change; all else is locked
     locked: Controls = ()  # locked settings that are shown all the same

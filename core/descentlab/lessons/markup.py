@@ -1,12 +1,17 @@
 """A lesson's Markdown and equations as HTML and MathML that hold nothing of the author's own."""
 
-from functools import lru_cache
+import tomllib
+from functools import cache, lru_cache
 from html import escape, unescape
+from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
+from markdown_it.renderer import RendererHTML
+from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 # The converter passes on what \href, \style and \class say, so only layout is let through.
@@ -37,6 +42,36 @@ _MARKDOWN = (
     .disable("image")
     .use(dollarmath_plugin, renderer=_equation, allow_labels=False, double_inline=True)
 )
+
+
+@cache
+def glossary() -> dict[str, str]:
+    """Each term's meaning as HTML."""
+    terms = tomllib.loads(Path(__file__).with_name("glossary.toml").read_text("utf-8"))
+    return {term: line_html(meaning) for term, meaning in sorted(terms.items())}
+
+
+@cache
+def glossary_html() -> str:
+    entries = (f"<dt>{escape(term)}</dt><dd>{html}</dd>" for term, html in glossary().items())
+    return f"<dl>{''.join(entries)}</dl>"
+
+
+def _link(renderer: RendererHTML, tokens: list[Token], at: int, *rest: Any) -> str:
+    """A link to `term:epoch` becomes a word that shows its meaning when it is tapped."""
+    opening = next(token for token in tokens[at::-1] if token.type == "link_open")
+    scheme, _, term = unquote(str(opening.attrs["href"])).partition(":")
+    if scheme != "term":
+        return renderer.renderToken(tokens, at, *rest)
+    if (meaning := glossary().get(term.replace("_", " "))) is None:
+        return ""
+    if tokens[at] is opening:
+        return '<span class="dl-term" tabindex="0">'
+    return f'<span role="tooltip">{meaning}</span></span>'
+
+
+_MARKDOWN.add_render_rule("link_open", _link)
+_MARKDOWN.add_render_rule("link_close", _link)
 
 
 @lru_cache(512)

@@ -10,6 +10,7 @@ from urllib.parse import parse_qsl
 from descentlab.errors import InputError
 from descentlab.experiment.experiment import SETTINGS, Experiment
 from descentlab.experiment.settings import as_text, shown
+from descentlab.lessons.catalogue import FIRST_EDITION_SUFFIX, find, first_edition_of
 from descentlab.lessons.files import unpack
 from descentlab.lessons.lesson import Lesson
 from descentlab.lessons.rules import attempt, check_rules, free_fields
@@ -73,7 +74,24 @@ class Progress:
         return query | ({"prediction": str(self.prediction)} if self.prediction else {})
 
     def to_query(self) -> dict[str, str]:
-        return dict([self.source]) | self.attempt_query()
+        attempt = self.attempt_query()
+        revised = attempt and self.source[0] == "lesson" and first_edition_of(self.lesson)
+        return dict([self.source]) | attempt | ({"edition": "2"} if revised else {})
+
+
+def holds_work(query: Mapping[str, str]) -> bool:
+    return any(key in SETTINGS or key == "prediction" for key in query)
+
+
+def in_its_edition(
+    source: Source, query: Mapping[str, str], lessons: Mapping[str, Lesson]
+) -> Source:
+    """A link with a student's work and no `edition` was saved in a lesson's first edition."""
+    kind, name = source
+    early = kind == "lesson" and name in lessons and holds_work(query) and "edition" not in query
+    return (
+        (kind, name + FIRST_EDITION_SUFFIX) if early and first_edition_of(lessons[name]) else source
+    )
 
 
 def source_key(source: Source) -> str:
@@ -89,9 +107,9 @@ def source_in(query: Mapping[str, str]) -> Source | None:
 def begin(source: Source, catalogue: Mapping[str, Lesson]) -> Progress:
     """A name is only ever looked up among the lessons in the catalogue, never as a path."""
     kind, text = source
-    if kind == "lesson" and text not in catalogue:
+    lesson = find(text, catalogue) if kind == "lesson" else _unpack_once(text)
+    if lesson is None:
         raise InputError(f"there is no lesson {shown(text)} here")
-    lesson = catalogue[text] if kind == "lesson" else _unpack_once(text)
     return Progress(source, lesson, lesson.experiment)
 
 

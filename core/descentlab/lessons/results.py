@@ -16,6 +16,7 @@ class Signature(BaseModel):
 
     student: str = Field("", max_length=MAX_NAME)
     lesson: str = Field("", max_length=300)  # the title
+    edition: int = Field(1, ge=1)  # 2 for a built-in lesson that has a first edition too
     prediction: int | None = Field(None, ge=1, le=6)  # a position among the choices, from 1
 
 

@@ -20,6 +20,7 @@ from descentlab.live.messages import (
     Gesture,
     Hello,
     Open,
+    Poll,
     Stored,
     View,
 )
@@ -115,6 +116,7 @@ class Lab:
                 request = message
             if not self._is_outdated(message):
                 self._apply(message)
+                self._look_around(message)
         if self._outdated and self.opened:
             self._show(hello)
         self._outdated = False
@@ -172,6 +174,16 @@ class Lab:
                     display.release()
                     self._write_address(new_entry=True)
 
+    def _look_around(self, message: AnyMessage) -> None:
+        """Let the screens see what others have done, and go where one of them wants."""
+        if self.opened and isinstance(message, Hello | Stored | Poll):
+            for screen in self.screens.values():
+                screen.poll()
+        if destination := self.state.destination:
+            self.state.destination = None
+            self._turn_to(*destination)
+            self._write_address(new_entry=True)
+
     def _greet(self, hello: Hello) -> None:
         """A Lab that knows its visitor keeps its state. A new one reads the browser's copies."""
         self.disconnect()
@@ -189,22 +201,26 @@ class Lab:
             screen.restore(stored)
 
     def _open(self, page: str, query: Mapping[str, str], first: bool = False) -> None:
-        left, page = self.screen, page if page in self.screens else ""
-        self.state.page, self.link_error, self._refusal = page, "", None
+        """The browser has moved to this address."""
+        page = page if page in self.screens else ""
         self.state.outbox.address_is((page, dict(query)))
-        if self.screen is not left:
-            self._turn_from(left)
         if query:
             self.state.presenting = query.get("present", "0") not in ("0", "false")
-        own = {key: text for key, text in query.items() if key != "present"}
+        self._turn_to(page, {key: text for key, text in query.items() if key != "present"}, first)
+        self._write_address(new_entry=False)
+
+    def _turn_to(self, page: str, query: Mapping[str, str], first: bool = False) -> None:
+        left = self.screen
+        self.state.page, self.link_error, self._refusal = page, "", None
+        if self.screen is not left:
+            self._turn_from(left)
         try:
-            if own or (first and not page):
-                self.screen.open(own)
+            if query or (first and not page):
+                self.screen.open(query)
             else:
                 self.screen.come_back()
         except InputError as error:
             self.link_error = f"This link cannot be opened: {error}"
-        self._write_address(new_entry=False)
 
     def _turn_from(self, left: Screen) -> None:
         self.state.dialog = ""
@@ -242,6 +258,8 @@ class Lab:
             afresh = nodes.button("afresh", "Start afresh", self.start_afresh)
             return nodes.group("notice", nodes.alert("link-error", self.link_error), afresh)
         tree = self.screen.describe()
+        if banners := [node for one in self.screens.values() if (node := one.banner(self.screen))]:
+            tree = nodes.group("with-banner", banners, tree)
         if (refusal := self._refusal) and (node := tree.find(refusal.key)):
             node.fields["refusal"] = nodes.sentence(refusal.reason)
             if node.type == "text":
@@ -256,6 +274,8 @@ class Lab:
                 screen.display.resume(hello.playhead)
             if not self.link_error:
                 screen.start_jobs()
+                for one in self.screens.values():
+                    one.watch(screen)
         except InputError as error:
             screen.display.show(None)
             self.link_error = f"This link cannot be opened: {error}"

@@ -57,6 +57,12 @@ class Stored(Message):
     stored: dict[str, str]
 
 
+class Poll(Message):
+    """Something outside this Lab has changed, such as the class that its visitor is in."""
+
+    kind: Literal["poll"]
+
+
 class Edit(Message):
     key: str
     held: bool = False  # what is being dragged is still under the finger
@@ -104,5 +110,5 @@ class Frames(Message):
     flowing: bool = True  # frames may come closer together if training cannot keep up
 
 
-AnyMessage = Hello | Open | Stored | Control | View | Gesture | Frames
+AnyMessage = Hello | Open | Stored | Poll | Control | View | Gesture | Frames
 MESSAGE = TypeAdapter[AnyMessage](Annotated[AnyMessage, Field(discriminator="kind")])

@@ -1,6 +1,6 @@
 """LabState: what one visitor has made, which all of the visitor's pages share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
@@ -11,7 +11,7 @@ from descentlab.experiment.datasets import data_key, make_dataset
 from descentlab.experiment.experiment import Experiment
 from descentlab.lessons.drafts import Draft
 from descentlab.live.jobs import Jobs
-from descentlab.live.outbox import Outbox
+from descentlab.live.outbox import Address, Outbox
 from descentlab.sharing.addresses import Addresses
 from descentlab.training import budget
 from descentlab.training.budget import Request, Shape
@@ -30,6 +30,7 @@ class LabState:
     on_table: Experiment | None = None  # the latest on the loaded table, to come back to
     comparison: Comparison = field(default_factory=Comparison)
     draft: Draft = field(default_factory=Draft)
+    destination: Address | None = None  # where a screen wants the Lab to go next
     presenting: bool = False
     dialog: str = ""  # the key of the dialog that is open
     addresses: Addresses = field(default_factory=Addresses)  # as the host has told them
@@ -137,6 +138,10 @@ class LabState:
     def let_go(self) -> None:
         """Of the rows that are kept only to save making them again."""
         self._latest, self._checked = [], None
+
+    def move_to(self, page: str, query: Mapping[str, str]) -> None:
+        """Have the Lab open this address, as if the visitor had followed a link."""
+        self.destination = page, dict(query)
 
     def open_in_playground(self, experiment: Experiment) -> None:
         self.experiment, self.page = experiment, ""

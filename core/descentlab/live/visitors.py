@@ -8,6 +8,8 @@ from threading import Event, Lock, RLock
 from time import monotonic
 from typing import Any, Protocol
 
+from descentlab.live.class_page.pulse import Pulse
+from descentlab.live.class_page.screen import served_screens
 from descentlab.live.jobs import Urgency
 from descentlab.live.lab import Lab
 from descentlab.live.outbox import Outbox
@@ -41,7 +43,7 @@ class Visitor:
     """Lets the socket, the scheduler and Streamlit's threads share one Lab."""
 
     def __init__(self, scheduler: Scheduler) -> None:
-        self.lab, self._scheduler = Lab(), scheduler
+        self.lab, self._scheduler = Lab(served_screens), scheduler
         self.lab.state.crowd = scheduler.crowd
         self.connection: Connection | None = None
         self.greeted = Event()  # a browser is connected, and the Lab has its address and storage
@@ -179,6 +181,11 @@ class Visitors:
     def __init__(self) -> None:
         self.scheduler, self._lock = Scheduler(), Lock()
         self._by_token: dict[str, Visitor] = {}
+
+    def poll_classes(self, pulse: Pulse) -> None:
+        connected = {v.lab: v for v in list(self._by_token.values()) if v.connection}
+        for lab in pulse.beat(connected):
+            connected[lab].receive('{"kind": "poll"}')
 
     def __len__(self) -> int:
         return len(self._by_token)

@@ -113,8 +113,10 @@ export class Player {
 
   reveal() {
     this.transport.play.focus({ preventScroll: true });
+    // On a phone the goal stands just above the chart, and both should come into view.
+    const first = this.root.querySelector(".dl-goal") ?? this.grid.places.main;
     const { top, bottom } = this.grid.places.main.getBoundingClientRect();
-    if (top > innerHeight / 2 && bottom > innerHeight) this.grid.places.main.scrollIntoView();
+    if (top > innerHeight / 2 && bottom > innerHeight) setTimeout(() => first.scrollIntoView());
   }
 
   #open({ run, show: showKey, start = { tick: 0, playing: true } }) {

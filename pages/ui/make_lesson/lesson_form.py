@@ -103,6 +103,7 @@ def words() -> None:
     _field("question", st.text_input, "A question to predict (optional)")
     _field("choices", st.text_area, "Its choices, one a line", height=96)
     _field("answer", st.number_input, "Which choice is right", 1, 6)
+    _field("hint", st.text_input, "A hint (optional)")
     _field(
         "explanation", st.text_area, "The explanation, for afterwards", height=110, help=_MARKDOWN
     )

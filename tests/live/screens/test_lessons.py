@@ -3,6 +3,7 @@ from base64 import b64encode
 
 import pytest
 
+from descentlab import Run
 from descentlab.lessons.catalogue import BUILT_IN, FOLDER_VARIABLE, load_catalogue
 from descentlab.lessons.checker import check_result
 from descentlab.lessons.files import pack, unpack, write_lesson
@@ -39,13 +40,68 @@ def test_the_run_waits_for_a_prediction_and_the_goal_for_the_runs_end(rates):
     tab = Tab("lessons", shared=pack(rates))
     assert not tab.start["playing"] and "explanation" not in tab.nodes
     tab.press("A)")
-    assert tab.start["playing"] and "The answer:</b> That" in tab.nodes["explanation"]["html"]
+    assert tab.start["playing"] and "explanation" not in tab.nodes
     tab.watch_to_the_end()
     assert tab.nodes["goal-standing"]["text"] == "Not yet"
     tab.set("learning_rate", 0.5)
     assert tab.nodes["goal-standing"]["text"] == "checked when the run ends"
     tab.watch_to_the_end()
     assert tab.nodes["goal-standing"]["text"] == "Met"
+    assert "The answer:</b> That" in tab.nodes["explanation"]["html"]
+
+
+def test_a_hint_comes_before_the_explanation_and_back_undoes_no_prediction(rates):
+    tab = Tab("lessons", shared=pack(rates.model_copy(update={"hint": "Go faster."})))
+    assert not {"show-hint", "show-explanation"} & set(tab.nodes)
+    tab.press("A)")
+    tab.at_once(*[{"kind": "control", "key": "show-hint"}] * 2)
+    assert "Go faster." in tab.nodes["hint"]["html"] and "explanation" not in tab.nodes
+    tab.press("See the explanation")
+    tab.back()
+    assert tab.query["prediction"] == "1"
+    tab.go_to("lessons", **tab.query | {"prediction": "2"})
+    assert "The answer" in tab.reloaded().nodes["explanation"]["html"]
+
+
+def test_predicting_closes_once_a_met_goal_has_shown_the_answer(rates):
+    tab = Tab("lessons", shared=pack(rates))
+    tab.set("learning_rate", 0.5)
+    tab.watch_to_the_end()
+    tab.back()
+    tab.go_to("lessons", **tab.query, prediction="2")
+    assert "asked" not in tab.nodes and "prediction" not in tab.query
+
+
+def test_the_test_score_is_given_once_after_the_goal_is_met(make_lesson):
+    start = make_lesson().experiment.replace(validation_share=0.25)
+    tab = Tab("lessons", shared=pack(make_lesson(experiment=start)))
+    tab.watch_to_the_end()
+    assert "tested" not in tab.nodes
+    said = []
+    for rate in (0.5, 1):
+        tab.set("learning_rate", rate)
+        tab.watch_to_the_end()
+        said.append(tab.reloaded().nodes["tested"]["text"])
+    run = Run(start.replace(learning_rate=0.5))
+    run.finish()
+    assert said[0] == said[1] and f"{run.metrics['test_loss']:.4g}" in said[0]
+
+
+def test_a_lesson_shows_only_the_views_and_panels_that_it_names(make_lesson):
+    lesson = make_lesson(view="network", views=["hidden"], hide=["loss"])
+    tab = Tab("lessons", shared=pack(lesson), view="gradients")
+    batch = tab.batches[-1]
+    assert list(tab.parts[batch["show"]]["views"]) == ["network", "hidden"]
+    assert [tab.parts[panel["part"]]["kind"] for panel in batch["panels"]] == ["network", "field"]
+
+
+def test_a_teachers_lesson_leads_nowhere_else_by_accident(rates):
+    tab = Tab("lessons", shared=pack(rates), learning_rate=0.5)
+    assert "next" not in tab.nodes
+    tab.press("Contents")
+    tab = tab.reloaded()
+    tab.press("Go on with “Rates”")
+    assert tab.query == {"shared": pack(rates), "learning_rate": "0.5"}
 
 
 def test_what_is_locked_or_over_the_budget_cannot_be_changed(rates):
@@ -72,11 +128,16 @@ def test_ticks_predictions_and_settings_of_all_lessons_outlive_a_reload(
     tab.press("Next")
     assert tab.query == {"lesson": "two"}
     tab = tab.reloaded()
-    assert dict(tab.nodes["lesson-menu"]["choices"])["one"].endswith("✓")
-    tab.press("Previous")
+    tab.press("Contents")
+    assert tab.nodes["lesson one"]["label"].endswith("✓")
+    tab.set("lesson one")
     assert tab.query == mine == Tab("lessons", tab.stored, lesson="one").query
     tab.press("Reset")
     assert tab.query == {"lesson": "one", "prediction": "2"}
+    tab.press("Contents")
+    tab.press("Start the course afresh")
+    tab.press("Forget")
+    assert Tab("lessons", tab.stored, lesson="one").query == {"lesson": "one"}
 
 
 def test_two_tabs_keep_each_others_work():
@@ -123,14 +184,13 @@ def test_a_folder_is_offered_first_and_its_mistakes_are_shown(tmp_path, monkeypa
 
 def test_a_file_or_a_pasted_link_opens_and_a_bad_one_loses_nothing(rates):
     tab = Tab("lessons", lesson="outliers", loss="huber")
+    tab.press("Contents")
     tab.press("Open a lesson")
     tab.set("lesson-file", b64encode(b"title =").decode())
-    assert "not valid TOML" in tab.alerts[0] and tab.query == {
-        "lesson": "outliers",
-        "loss": "huber",
-    }
+    assert "not valid TOML" in tab.alerts[0] and "loss=huber" in str(tab.stored)
     tab.set("lesson-file", b64encode(write_lesson(rates).encode()).decode())
     assert unpack(tab.query["shared"]) == rates
+    tab.press("Contents")
     tab.press("Open a lesson")
     tab.set("lesson-link", f"/x?shared={pack(LESSONS['capacity'])}")
     assert tab.nodes["title"]["text"] == LESSONS["capacity"].title

@@ -23,7 +23,8 @@ def introduction(lesson: Lesson) -> list[Node]:
     return [title, nodes.markup("text", prose_html(lesson.text))]
 
 
-def question(progress: Progress, predict: Callable[[int], None]) -> Node | None:
+def question(progress: Progress, predict: Callable[[int], None] | None) -> Node | None:
+    """Without `predict`, it is too late for a prediction."""
     if (asked := progress.lesson.question) is None:
         return None
     if progress.prediction:
@@ -31,6 +32,8 @@ def question(progress: Progress, predict: Callable[[int], None]) -> Node | None:
         return nodes.markup(
             "predicted", f"<p>{line_html(asked.text)}<br>You said: <b>{said}</b></p>"
         )
+    if predict is None:
+        return nodes.markup("predicted", f"<p>{line_html(asked.text)}</p>")
     # Buttons, because an arrow key would choose a radio button on its way to another.
     choices = (
         nodes.button(
@@ -88,18 +91,23 @@ def _goal(key: str, goal: Goal, verdict: Verdict | None) -> Node:
     )
 
 
-def explanation(progress: Progress, solved: bool) -> Node | None:
-    """It opens when the goal is met. Someone who has predicted and is stuck may open it sooner."""
-    lesson, asked = progress.lesson, progress.lesson.question
-    if not (progress.prediction or solved if asked else lesson.explanation):
-        return None
-    html = prose_html(lesson.explanation)
-    if asked:
-        opening = "You predicted it" if progress.prediction == asked.answer else "The answer"
-        html = f"<p><b>{opening}:</b> {line_html(asked.choices[asked.answer - 1])}</p>{html}"
-    return nodes.drawer(
-        f"explanation {source_key(progress.source)} {solved}",
-        "Explanation" if solved else "Stuck? See the explanation",
-        nodes.markup("explanation", html),
-        open=solved,
-    )
+def help_offered(progress: Progress, shown: str, show: Callable[[str], None]) -> list[Node]:
+    """First the prediction, then the hint, and then the explanation, which a met goal opens too."""
+    lesson, asked, parts = progress.lesson, progress.lesson.question, []
+    if shown == "explanation":
+        html = prose_html(lesson.explanation)
+        if asked:
+            opening = "You predicted it" if progress.prediction == asked.answer else "The answer"
+            html = f"<p><b>{opening}:</b> {line_html(asked.choices[asked.answer - 1])}</p>{html}"
+        return [nodes.markup("explanation", html, "explanation")] if html else []
+    if asked and not progress.prediction:
+        return []
+    # The two buttons have keys of their own, so that a double click cannot skip the hint.
+    if lesson.hint and not shown:
+        return [nodes.button("show-hint", "Stuck? See a hint", partial(show, "hint"))]
+    if lesson.hint:
+        parts.append(nodes.markup("hint", prose_html(f"**Hint:** {lesson.hint}"), "explanation"))
+    if lesson.explanation or asked:
+        label = "See the explanation" if lesson.hint else "Stuck? See the explanation"
+        parts.append(nodes.button("show-explanation", label, partial(show, "explanation")))
+    return parts

@@ -12,6 +12,7 @@ from descentlab.experiment.experiment import Experiment, bounds
 from descentlab.experiment.plan import Plan
 from descentlab.experiment.presets import PRESETS, preset
 from descentlab.figures.scene import Permissions
+from descentlab.lessons.catalogue import load_catalogue
 from descentlab.live import nodes
 from descentlab.live.display import LINK_KEYS, Lineup
 from descentlab.live.nodes import Node
@@ -88,6 +89,9 @@ class PlaygroundScreen(Screen):
         charts = self.table_notice(experiment) if missing else nodes.stage()
         return nodes.group("playground", self._top(controls), settings, charts)
 
+    def _to_first_lesson(self) -> None:
+        self.state.move_to("lessons", {"lesson": next(iter(load_catalogue().lessons))})
+
     def _take(self, experiment: Experiment) -> None:
         self.state.experiment = experiment
 
@@ -99,7 +103,9 @@ class PlaygroundScreen(Screen):
                 "welcome",
                 nodes.words("name", "Descent Lab", "name-plate", role="heading"),
                 nodes.words("about", _WELCOME),
-                self.go_to("to-lessons", "Start with lesson 1", "lessons", look="link"),
+                nodes.button(
+                    "to-lessons", "Start with lesson 1", self._to_first_lesson, look="link"
+                ),
             ),
             nodes.group(
                 "actions",

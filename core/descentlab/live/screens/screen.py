@@ -54,6 +54,16 @@ class Screen:
     def start_jobs(self) -> None:
         """Start any work that the screen needs in its present state."""
 
+    def poll(self) -> None:
+        """Look for what others have changed. This is called whichever page is shown."""
+
+    def watch(self, shown: "Screen") -> None:
+        """Take note of the page that is shown, whichever it is."""
+
+    def banner(self, shown: "Screen") -> Node | None:
+        """A line above the page that is shown, whichever it is."""
+        return None
+
     def take_news(self) -> bool:
         news, self.news = self.news, False
         return news

@@ -42,12 +42,13 @@ def buttons(
             _embed(state, addresses, query, embeddable) if embeddable else None,
             nodes.words("share-local", _LOCAL, "note") if addresses.local else None,
         ]
+    return [nodes.dialog(state, "share", "Share", contents), present_button(state)]
+
+
+def present_button(state: LabState) -> Node:
     label = "Stop presenting" if state.presenting else "Present"
     switch = partial(setattr, state, "presenting", not state.presenting)
-    return [
-        nodes.dialog(state, "share", "Share", contents),
-        nodes.button("present", label, switch, help="Large type, and no navigation."),
-    ]
+    return nodes.button("present", label, switch, help="Large type, and no navigation.")
 
 
 def _link(state: LabState, addresses: Addresses, query: Mapping[str, str]) -> Node:

@@ -14,7 +14,7 @@ export class Chart extends Widget {
   );
   node = element(
     "div",
-    { class: "dl-sweep", "data-testid": "sweep", ontransitionend: () => this.#draw() },
+    { class: "dl-sweep", "data-testid": this.spec.key, ontransitionend: () => this.#draw() },
     this.chart,
     this.save,
   );

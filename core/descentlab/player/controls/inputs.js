@@ -77,6 +77,11 @@ export class TextBox extends Field {
         oninput: () => (this.#typing = true),
         onchange: done,
         onblur: done,
+        onkeydown: ({ key }) => {
+          if (key !== "Enter" || !this.spec.submits) return;
+          done();
+          this.send("", { key: this.spec.submits }); // as a press of that button
+        },
       }),
     );
   }
