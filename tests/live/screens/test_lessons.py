@@ -73,16 +73,16 @@ def test_predicting_closes_once_a_met_goal_has_shown_the_answer(rates):
 
 
 def test_the_test_score_is_given_once_after_the_goal_is_met(make_lesson):
-    start = make_lesson().experiment.replace(validation_share=0.25)
+    start = make_lesson().experiment.replace(validation_share=0.25, epochs=30)
     tab = Tab("lessons", shared=pack(make_lesson(experiment=start)))
     tab.watch_to_the_end()
     assert "tested" not in tab.nodes
     said = []
-    for rate in (0.5, 1):
+    for rate in (1, 0.7):
         tab.set("learning_rate", rate)
         tab.watch_to_the_end()
         said.append(tab.reloaded().nodes["tested"]["text"])
-    run = Run(start.replace(learning_rate=0.5))
+    run = Run(start.replace(learning_rate=1))
     run.finish()
     assert said[0] == said[1] and f"{run.metrics['test_loss']:.4g}" in said[0]
 
