@@ -18,11 +18,12 @@ from descentlab import Experiment
 from descentlab.data.dataset import Dataset
 from descentlab.experiment.datasets import make_dataset
 from descentlab.training.run import TrainingRun
-from descentlab.training.trainer import Trainer
+from descentlab.training.trainer import Trainer, make_network
 
 WIDE = {"dataset": "digits", "hidden": (128,), "batch_size": 128, "epochs": 5}
 CASES = [
     {"dataset": "linear", "samples": 1000, "epochs": 60},
+    {"samples": 1000, "model": "logistic", "epochs": 60},
     {"samples": 200, "hidden": (3,), "batch_size": 200, "epochs": 2000},
     {"samples": 250, "hidden": (8, 8), "epochs": 200},
     {"samples": 250, "hidden": (8,) * 6, "epochs": 100},
@@ -76,14 +77,16 @@ def scikit_learn(experiment, data):
 
 def pytorch(experiment, data):
     """In float32, PyTorch's default and its quickest."""
-    sizes, layers = (len(data.feature_names), *experiment.hidden, data.outputs), []
+    sizes, layers = make_network(experiment, data).sizes, []
     bend = {"tanh": torch.nn.Tanh, "relu": torch.nn.ReLU}[experiment.activation]
     for inputs, units in pairwise(sizes):
         layers += [torch.nn.Linear(inputs, units), bend()]
     model = torch.nn.Sequential(*layers[:-1])
     x = torch.tensor(data.x[:, :-1], dtype=torch.float32)
-    y = torch.tensor(data.y) if data.class_names else torch.tensor(data.y[:, None]).float()
-    loss = torch.nn.CrossEntropyLoss() if data.class_names else torch.nn.MSELoss()
+    y, loss = torch.tensor(data.y), torch.nn.CrossEntropyLoss()
+    if sizes[-1] == 1:
+        y = y[:, None].float()
+        loss = torch.nn.BCEWithLogitsLoss() if data.class_names else torch.nn.MSELoss()
     kind = {"sgd": torch.optim.SGD, "adam": torch.optim.Adam}[experiment.optimizer]
     optimizer = kind(model.parameters(), experiment.learning_rate)
     for _ in range(experiment.epochs):
@@ -115,9 +118,10 @@ def main():
         trainers = (ours, scikit_learn, pytorch, updates_alone)
         rounds = [[seconds(partial(t, experiment, data)) for t in trainers] for _ in range(5)]
         *times, alone = np.min(rounds, axis=0)
-        shape = "-".join(map(str, (len(data.feature_names), *experiment.hidden, data.outputs)))
+        shape = "-".join(map(str, make_network(experiment, data).sizes))
         name = f"{shape}, {data.rows:,}, {experiment.batch_size}"
         name += ", float32" * (experiment.precision == "float32")
+        name += ", logistic" * (experiment.model == "logistic")
         name += ", Adam" * (experiment.optimizer == "adam")
         cells = " | ".join(f"{1e6 * time / experiment.epochs:,.0f}" for time in times)
         rival = min(times[1:])

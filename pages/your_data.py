@@ -64,7 +64,9 @@ fit, predictions = st.columns([2, 3], gap="medium")
 with fit:
     st.subheader("What it learned", anchor=False)
     table_results.score(run, result)
-    if "closed_form" in result:
+    if "by_class" in result:
+        table_results.by_class(run, result)
+    if "learned" in result:
         table_results.weights(run, result)
     table_results.download("Download predictions as CSV", "predictions", run)
 with predictions:

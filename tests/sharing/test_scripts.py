@@ -72,6 +72,9 @@ CASES = {
         "dataset": "xor",
         "changes": [{"step": 25, "settings": {"learning_rate": 2}}],
     },
+    "logistic": {**SMALL, **PENALISED, "model": "logistic", "init": "zero", "positive": 0},
+    "logistic float32": {**STOPS, "model": "logistic", "precision": "float32", "threshold": 0.7},
+    "threshold": {**SMALL, "imbalance": 0.2, "threshold": 0.3, "test_share": 0},
     "changes": {**SMALL, "changes": CHANGES},
     "cut short": {
         **SMALL,
@@ -108,6 +111,11 @@ def assert_ends_as_the_app(lines, run):
     assert float(lines[-1].split()[-1]) == pytest.approx(run.metrics["train_loss"], abs=tolerance)
     if (test_loss := run.metrics["test_loss"]) is not None:
         assert float(lines[-2].split()[-1]) == pytest.approx(test_loss, rel=1e-4)
+    shares = [line.split() for line in lines if "precision" in line or "recall" in line]
+    assert shares or (run.experiment.model != "logistic" and run.experiment.threshold == 0.5)
+    for part, name, value in shares:
+        wanted = run.metrics[f"{part.removesuffix('ing')}_{name}"]
+        assert float(value) == pytest.approx(wanted, abs=1e-5)
     if run.experiment.patience:
         assert run.step < run.plan.steps and f"keeping epoch {run.best_epoch}" in lines
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 
-from descentlab import Experiment, Run
+from descentlab import Experiment, Run, Sweep
 from descentlab.experiment import editing
 from descentlab.training.class_measures import auc, by_class, confusion
 
@@ -145,3 +145,38 @@ def test_imbalanced_rows_have_their_share_and_an_honest_truth(dataset, positive)
     odds = densities[:, positive] - densities[:, 1 - positive]
     fit = LogisticRegression(C=1e6).fit(odds[:, None], data.targets == positive)
     np.testing.assert_allclose([fit.coef_[0, 0], fit.intercept_[0]], [1, 0], atol=0.25)
+
+
+@pytest.mark.parametrize("dataset", ["iris", "breast_cancer"])
+def test_the_report_has_each_classs_measures(dataset):
+    run = Run(Experiment(dataset=dataset, epochs=1))
+    run.finish()
+    data = run.dataset
+    predicted = run.predict(data.inputs[data.test])
+    wanted = metrics.precision_recall_fscore_support(data.y[data.test], predicted, zero_division=0)
+    reported = [list(measures.values()) for measures in run.report()["by_class"].values()]
+    np.testing.assert_allclose(reported, np.transpose(wanted))
+
+
+def test_a_sweep_ranks_thresholds_by_each_runs_own_measures():
+    sweep = Sweep(Experiment(dataset="breast_cancer", epochs=2), threshold=[0.1, 0.5, 0.9])
+    sweep.finish()
+    for row in sweep.results.itertuples():
+        run = Run(Experiment(dataset="breast_cancer", epochs=2, threshold=row.threshold))
+        run.finish()
+        for name in ("test_accuracy", "test_precision", "train_recall", "test_f1", "test_auc"):
+            assert getattr(row, name) == pytest.approx(run.metrics[name])
+    assert list(sweep.best_cells("test_recall")) == [(0,)]
+    assert "test_f1" not in Sweep(Experiment(dataset="blobs"), classes=[2, 3]).measures
+
+
+@pytest.mark.parametrize(
+    "fields", [{"dataset": "breast_cancer"}, {"dataset": "softmax", "classes": 2, "inputs": 1}]
+)
+def test_figures_name_and_sort_the_weights(fields):
+    run = Run(Experiment(epochs=2, threshold=0.3, **fields))
+    run.finish()
+    figure = run.figures()["weights"]
+    order = np.argsort(run.weights[0][0, :-1])
+    np.testing.assert_allclose(figure.data[0].x, run.weights[0][0, order])
+    assert list(figure.layout.yaxis.ticktext) == [run.dataset.feature_labels[at] for at in order]

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from descentlab.analysis.evidence import NEAR, Evidence, Standing
+from descentlab.analysis.larger_class import flattering_accuracy
 from descentlab.training.run import TrainingRun
 
 
@@ -26,6 +27,14 @@ def diagnose(run: TrainingRun) -> Finding | None:
 def examine(e: Evidence) -> Finding | None:
     with np.errstate(all="ignore"):
         finding = next(filter(None, (check(e) for check in _CHECKS)), None)
+        flattery = flattering_accuracy(e)
+    if flattery:
+        # A loss well below guessing's shows that the model has learned, whatever its accuracy.
+        by_accuracy = finding is None or finding.kind in ("guessing", "test_guessing")
+        if by_accuracy and max(e.train.loss_share, e.held_out.loss_share) < NEAR:
+            return Finding("larger_class", flattery)
+        if finding:
+            return Finding(finding.kind, f"{finding.sentence} {flattery}")
     if finding and e.status == "finished" and finding.kind not in ("guessing", "test_guessing"):
         # However else a run is in trouble, an end near guessing is never left unsaid.
         for rows, standing in (("training", e.train), (e.dataset.held_out_name, e.held_out)):

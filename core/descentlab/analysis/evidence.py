@@ -10,6 +10,7 @@ from descentlab.analysis.convergence import Gap, gap_to_closed_form
 from descentlab.arrays import Array
 from descentlab.data.dataset import Dataset
 from descentlab.model.backprop import Pass
+from descentlab.model.decisions import Cut
 from descentlab.model.losses import Loss
 from descentlab.training.run import COLUMNS, TrainingRun
 
@@ -83,6 +84,9 @@ class Evidence:
             kept = run.measure([self.step], self.parameters[None])
             records = np.vstack([records[records[:, 0] < self.step], kept])
         self.history = dict(zip(COLUMNS, records.T, strict=True))
+        if run.dataset.two_classes and run.meter.cut.threshold != 0.5:
+            # Accuracy then tells of the threshold, so the model is judged by its loss alone.
+            self.history |= {n: np.full(len(records), np.nan) for n in COLUMNS if "score" in n}
         if run not in _GUESSES:
             data, loss = run.dataset, run.loss
             _GUESSES[run] = guess(data, loss, data.train), guess(data, loss, data.held_out)
@@ -141,11 +145,12 @@ class Evidence:
         if data.truth is None:
             return 0.0
         output, y = data.truth.function(data.inputs[self.rows]).T, data.y[self.rows]
+        even = Cut(data.positive)
         if self.settings.model == "logistic":
-            output = self.run.meter.cut.log_odds(output)[None]
+            output = even.log_odds(output)[None]
         loss = self.run.loss.value(output, self.run.meter.encoded(self.rows)).mean()
         if data.class_names:
-            score = np.mean(self.run.meter.cut.classes(output) == y)
+            score = np.mean(even.classes(output) == y)
         else:
             score = 1 - np.square(output[0] - y).mean() / y.var() if y.var() else np.nan
         return Standing(float(loss), float(score), self.train.guess).share

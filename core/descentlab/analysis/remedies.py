@@ -10,6 +10,7 @@ from descentlab.analysis.causes import causes
 from descentlab.analysis.causes.case import Cause, Remedy
 from descentlab.analysis.diagnosis import Finding, examine
 from descentlab.analysis.evidence import NEAR, Evidence
+from descentlab.analysis.larger_class import better_threshold
 from descentlab.data.dataset import Dataset
 from descentlab.errors import InputError
 from descentlab.experiment import editing
@@ -55,6 +56,16 @@ def advise(run: TrainingRun, allowed: Collection[str] | None = None) -> Work[Adv
     if (finding := examine(evidence)) is None:
         return None
     yield 0.0
+    if finding.kind == "larger_class":  # no trial is needed, since a threshold trains nothing
+        threshold = (
+            better_threshold(evidence) if allowed is None or "threshold" in allowed else None
+        )
+        if threshold is None:
+            return Advice(finding.kind, f"{finding.sentence} Judge it by precision and recall.")
+        sentence = f"{finding.sentence} Another threshold finds more, with the same weights."
+        return Advice(
+            finding.kind, sentence, f"Try threshold {threshold:g}", {"threshold": threshold}
+        )
     suspects, trials = causes(evidence, finding.kind), _Trials(evidence, finding)
 
     def may(remedy: Remedy) -> bool:

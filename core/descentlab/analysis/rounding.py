@@ -5,6 +5,7 @@ A calm run's twins end where it does. A lively run magnifies the difference unti
 
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
+from typing import Self
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from descentlab.arrays import Array
 from descentlab.data.dataset import Dataset
 from descentlab.experiment.experiment import Experiment
 from descentlab.training.cost import stack_size, training_seconds
-from descentlab.training.metrics import MEASURES, score_name
+from descentlab.training.metrics import MEASURES, Meter, reported, score_name
 from descentlab.training.stack import TrainingStack
 from descentlab.training.trainer import make_network
 from descentlab.training.work import Work, in_slices, part_of
@@ -34,6 +35,14 @@ class Twin:
     metrics: dict[str, float | None]
     diverged: bool
 
+    @classmethod
+    def measured(cls, parameters: Array, diverged: bool, meter: Meter, dataset: Dataset) -> Self:
+        names = (name.replace("score", score_name(dataset)) for name in MEASURES)
+        with np.errstate(all="ignore"):
+            values = dict(zip(names, meter.measure(parameters[None])[0], strict=True))
+            metrics = reported(values | meter.two_class_measures(parameters), dataset)
+        return cls(parameters, dict.fromkeys(metrics) if diverged else metrics, diverged)
+
 
 def twins(experiment: Experiment, dataset: Dataset, most: int = TWINS) -> Work[list[Twin]]:
     """Train `most` twins to the end, or as few as 2 of a costly run. Each time, the same ones."""
@@ -41,7 +50,6 @@ def twins(experiment: Experiment, dataset: Dataset, most: int = TWINS) -> Work[l
     while count > 2 and training_seconds(experiment, dataset, count) > _COMFORTABLE:
         count -= 1
     random, size = np.random.RandomState(0), make_network(experiment, dataset).size
-    names = [name.replace("score", score_name(dataset)) for name in MEASURES]
     at_once = stack_size(experiment, dataset)
     ended: list[Twin] = []
     while (done := len(ended)) < count:
@@ -52,10 +60,7 @@ def twins(experiment: Experiment, dataset: Dataset, most: int = TWINS) -> Work[l
         yield from part_of(training, done / count, (done + runs) / count)
         meter = stack.meter()
         for parameters, epoch in zip(stack.parameters, stack.diverged_in, strict=True):
-            with np.errstate(all="ignore"):
-                row = meter.measure(parameters[None])[0].tolist()
-            values = (value if np.isfinite(value) and not epoch else None for value in row)
-            ended.append(Twin(parameters, dict(zip(names, values, strict=True)), bool(epoch)))
+            ended.append(Twin.measured(parameters, bool(epoch), meter, dataset))
             yield (done + runs) / count
     return ended
 

@@ -1,6 +1,7 @@
 """What may be said of a run that has validation rows, before and after its test is revealed."""
 
 from descentlab.data.dataset import Dataset
+from descentlab.training.class_measures import TWO_CLASS_MEASURES
 from descentlab.training.metrics import score_name
 from descentlab.training.run import TrainingRun
 
@@ -15,6 +16,15 @@ def open_metrics(run: TrainingRun) -> dict[str, float | None]:
     return {n: value for n, value in run.metrics.items() if not (hidden and n.startswith("test_"))}
 
 
+def two_class_figures(metrics: dict[str, float | None], part: str) -> str:
+    """Such as "precision 96.0%, recall 90.6%, F1 93.2%, AUC 0.991"."""
+    return ", ".join(
+        f"{label} {value:{'.3f' if name == 'auc' else '.1%'}}"
+        for name, label in TWO_CLASS_MEASURES.items()
+        if (value := metrics[f"{part}_{name}"]) is not None
+    )
+
+
 def revealed_sentence(run: TrainingRun) -> str:
     """The test score, for once the choices have been made."""
     metrics, dataset = run.metrics, run.dataset
@@ -24,6 +34,8 @@ def revealed_sentence(run: TrainingRun) -> str:
     figures = f"loss {loss:.4g}"
     if score is not None:
         figures += f", accuracy {score:.1%}" if dataset.class_names else f", R² {score:.3f}"
+    if dataset.two_classes:
+        figures += f", {two_class_figures(metrics, 'test')}"
     rows = "1 test row" if dataset.test_rows == 1 else f"{dataset.test_rows:,} test rows"
     return f"On {rows}: {figures}."
 

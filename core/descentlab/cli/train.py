@@ -11,7 +11,12 @@ from tqdm import tqdm
 
 from descentlab.analysis.gaps import gap_notes
 from descentlab.analysis.report import report
-from descentlab.analysis.scores import hides_test, revealed_sentence, stopping_sentence
+from descentlab.analysis.scores import (
+    hides_test,
+    revealed_sentence,
+    stopping_sentence,
+    two_class_figures,
+)
 from descentlab.cli.experiment_flags import add_experiment_flags, experiment_from
 from descentlab.cli.output import add_output_flag, writing
 from descentlab.experiment.datasets import make_dataset
@@ -85,12 +90,27 @@ def _summary(training: TrainingRun, result: dict[str, Any]) -> str:
             [name, *(result[fit]["coefficients"][name] for fit in fits)]
             for name in result["learned"]["coefficients"]
         ]
+        if experiment.model == "logistic":
+            body.sort(key=lambda line: -result["learned"]["coefficients"][line[0]])
         body.append(["intercept", *(result[fit]["intercept"] for fit in fits)])
         lines += ["", *_table(["", *fits], body)]
-        if not result["closed_form_unique"]:
+        if not result.get("closed_form_unique", True):
             lines.append("The closed form is not unique: some features are collinear.")
     ending = [stopping_sentence(training), revealed_sentence(training) if hidden else ""]
+    if training.dataset.class_names:
+        lines += ["", *_class_lines(training, result)]
     return "\n".join([*lines, "", *filter(None, ending), result["message"] or "Finished."])
+
+
+def _class_lines(training: TrainingRun, result: dict[str, Any]) -> list[str]:
+    data = training.dataset
+    part = data.held_out_name if data.rows > data.train_rows else "train"
+    if not data.two_classes:
+        body = [[name, *measures.values()] for name, measures in result["by_class"].items()]
+        return _table(["", "precision", "recall", "f1", f"{part} rows"], body)
+    about = f"positive class: {result['positive']}; threshold: {training.experiment.threshold:g}"
+    parts = dict.fromkeys(("train", part))
+    return [about, *(f"{name}: {two_class_figures(result['metrics'], name)}" for name in parts)]
 
 
 def _table(header: list[str], body: list[list[Any]]) -> list[str]:

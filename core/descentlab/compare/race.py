@@ -17,6 +17,7 @@ from descentlab.compare.variation import (
     variant,
 )
 from descentlab.experiment.experiment import SETTINGS, Experiment
+from descentlab.training.metrics import TWO_CLASS_METRICS
 from descentlab.training.run import TrainingRun
 
 MAX_RACERS = 8
@@ -28,6 +29,11 @@ _RESULTS = {
     "train_accuracy": ("Training accuracy", "{:.1%}"),
     "validation_accuracy": ("Validation accuracy", "{:.1%}"),
     "test_accuracy": ("Test accuracy", "{:.1%}"),
+    **{
+        name: (label[0].upper() + label[1:], "{:.3f}" if name.endswith("auc") else "{:.1%}")
+        for name, label in TWO_CLASS_METRICS.items()
+        if not name.startswith("train")
+    },
     "train_r2": ("Training R²", "{:.4g}"),
     "validation_r2": ("Validation R²", "{:.4g}"),
     "test_r2": ("Test R²", "{:.4g}"),

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from descentlab.compare.stack import Outcome
 from descentlab.compare.variation import differing
-from descentlab.training.metrics import score_name
+from descentlab.training.metrics import TWO_CLASS_METRICS, score_name
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,6 +21,7 @@ def _table(sweep: "Sweep", with_test: bool) -> tuple[list[str], list[list[Any]]]
     # A fold's model has not seen all the training rows, so its test score is nobody's.
     parts = {"validation": sweep.validated, "test": with_test and not sweep.folds}
     measures = [name for name in Outcome._fields if parts.get(name.split("_")[0], True)]
+    measures = [name for name in measures if sweep.two_classes or name not in TWO_CLASS_METRICS]
     rows = []
     for place, outcome in sorted(sweep.outcomes.items()):
         experiment = sweep.experiment_at(*place)

@@ -8,6 +8,7 @@ from descentlab.analysis.baselines import centre, true_weights
 from descentlab.arrays import Array
 from descentlab.data.dataset import Dataset
 from descentlab.experiment.experiment import SETTINGS, Experiment
+from descentlab.training.metrics import TWO_CLASS_METRICS
 from descentlab.training.stack import TrainingStack
 from descentlab.training.trainer import STACKABLE
 
@@ -23,6 +24,19 @@ class Outcome(NamedTuple):
     validation_score: float = np.nan
     test_score: float = np.nan
     weight_error: float = np.nan  # the largest distance of a weight or bias from the true one
+    # For two classes:
+    train_precision: float = np.nan
+    train_recall: float = np.nan
+    train_f1: float = np.nan
+    train_auc: float = np.nan
+    validation_precision: float = np.nan
+    validation_recall: float = np.nan
+    validation_f1: float = np.nan
+    validation_auc: float = np.nan
+    test_precision: float = np.nan
+    test_recall: float = np.nan
+    test_f1: float = np.nan
+    test_auc: float = np.nan
 
 
 def stack_key(experiment: Experiment) -> tuple[object, ...]:
@@ -52,4 +66,6 @@ class Stack(TrainingStack):
         if truth is not None:
             learned = centre(dataset.in_own_units(self.network.layers(parameters)[0]))
             errors = np.abs(learned - truth).max(axis=(1, 2))
-        return np.column_stack([self.meter(dataset).measure(parameters), errors])
+        meter, blank = self.meter(dataset), [np.nan] * len(TWO_CLASS_METRICS)
+        two_class = [list(meter.two_class_measures(run).values()) or blank for run in parameters]
+        return np.column_stack([meter.measure(parameters), errors, two_class])

@@ -21,6 +21,7 @@ from descentlab.experiment.datasets import data_key, make_dataset
 from descentlab.experiment.experiment import Experiment, bounds
 from descentlab.experiment.settings import shown
 from descentlab.training.cost import stack_size
+from descentlab.training.metrics import TWO_CLASS_METRICS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -182,6 +183,12 @@ class Sweep:
             self.advance(10**15)
 
     @property
+    def two_classes(self) -> bool:
+        if self.experiment.dataset == "table":
+            return self.dataset.two_classes
+        return all(first.two_classes for first in self._firsts.values())
+
+    @property
     def measures(self) -> list[str]:
         """Those by which the runs of this sweep can be compared. Validation hides the test."""
         firsts = self._firsts.values()
@@ -196,6 +203,8 @@ class Sweep:
             "validation_score": self.validated,
             "weight_error": known,
         }
+        judged = "validation" if self.validated else "test" if tested else "train"
+        has |= {name: self.two_classes and name.startswith(judged) for name in TWO_CLASS_METRICS}
         return [name for name in MEASURES if has.get(name, True)]
 
     def nearest_measure(self, wanted: str) -> str:
@@ -251,6 +260,11 @@ class Sweep:
         return results_frame(self)
 
 
+def is_score(measure: str) -> bool:
+    """Whether more of it is better."""
+    return measure.endswith("score") or measure in TWO_CLASS_METRICS
+
+
 def badness(outcome: Outcome, measure: str) -> float:
     value: float = getattr(outcome, measure)
-    return float("inf") if isnan(value) else -value if measure.endswith("score") else value
+    return float("inf") if isnan(value) else -value if is_score(measure) else value

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from descentlab.compare.stack import Outcome
-from descentlab.compare.sweep import Cell, Sweep
+from descentlab.compare.sweep import Cell, Sweep, is_score
 from descentlab.compare.variation import in_sentence, phrase, value_label
 from descentlab.experiment.experiment import SETTINGS
 from descentlab.figures import theme
 from descentlab.figures.theme import INK, LEARNED, TEST, Figure
+from descentlab.training.metrics import TWO_CLASS_METRICS
 
 Trace = dict[str, Any]
 Mark = tuple[Cell, int, Outcome]  # a cell, one of its seeds or folds, and how that ended
@@ -27,6 +28,8 @@ _SHADES = [[0, "#fff6bf"], [0.35, "#a5dcb4"], [0.7, "#55b3c9"], [1, "#6683dc"]]
 def measure_label(sweep: Sweep, measure: str) -> str:
     if measure == "weight_error":
         return "largest error in the weights"
+    if measure in TWO_CLASS_METRICS:
+        return TWO_CLASS_METRICS[measure]
     score = "accuracy" if sweep.dataset.class_names else "R²"
     return measure.replace("train_", "training ").replace("_", " ").replace("score", score)
 
@@ -56,11 +59,11 @@ def sweep_figure(sweep: Sweep, measure: str) -> Figure:
 
 def _best_word(sweep: Sweep, measure: str) -> str:
     """On other rows, a better number need not be a better model."""
-    return "Best" if sweep.same_data else "Highest" if measure.endswith("score") else "Lowest"
+    return "Best" if sweep.same_data else "Highest" if is_score(measure) else "Lowest"
 
 
 def _number(sweep: Sweep, value: float, measure: str, digits: int = 4) -> str:
-    percent = measure.endswith("score") and sweep.dataset.class_names
+    percent = is_score(measure) and sweep.dataset.class_names
     return f"{value:.1%}" if percent else f"{value:.{digits}g}"
 
 
@@ -186,10 +189,10 @@ def _curve(sweep: Sweep, measure: str) -> Figure:
     traces.append(marks(_best_word(sweep, measure).lower(), best, marker=_RING))
 
     y = theme.axis(title, theme.padded(heights, 0.12))
-    if not measure.endswith("score") and heights.min() > 0:
+    if not is_score(measure) and heights.min() > 0:
         span = theme.padded(np.log10(heights), 0.12)
         y |= {"type": "log", "range": span, **_decades(span)}
-    elif measure.endswith("score") and sweep.dataset.class_names:
+    elif is_score(measure) and sweep.dataset.class_names:
         y["tickformat"] = "~%"
     elif heights.min() < -1 < heights.max():  # one wild R² would flatten all the others
         y["range"] = [-1.1, 1.2]
@@ -235,7 +238,7 @@ def _heatmap(sweep: Sweep, measure: str) -> Figure:
         places = {axis: [cell[k] + offset for cell in cells] for k, axis in enumerate("xy")}
         return theme.key(label, marker=marker, hoverinfo="skip") | places
 
-    score = measure.endswith("score")
+    score = is_score(measure)
     shades = {c: max(v, -1) if score else float(np.log10(max(v, 1e-30))) for c, v in values.items()}
     low, high = min(shades.values(), default=0), max(shades.values(), default=0)
     # A loss on its way to diverging would leave one shade for all the others.

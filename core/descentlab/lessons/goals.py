@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from typing import NamedTuple, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, field_validator, model_validator
@@ -9,6 +10,8 @@ from pydantic import BaseModel, ConfigDict, field_validator, model_validator
 from descentlab.analysis.baselines import centre, true_weights
 from descentlab.analysis.rounding import Twin, twins
 from descentlab.experiment.settings import shown
+from descentlab.training.class_measures import TWO_CLASS_MEASURES
+from descentlab.training.metrics import TWO_CLASS_METRICS
 from descentlab.training.run import TrainingRun
 from descentlab.training.work import Work
 
@@ -62,6 +65,15 @@ MEASURES = {
     "validation_r2": Measure(
         "Validation R²", _metric("validation_r2"), needs="a quantity and validation rows"
     ),
+    **{
+        name: Measure(
+            label[0].upper() + label[1:],
+            _metric(name),
+            ".3f" if name.endswith("auc") else ".1%",
+            f"two classes, with {label.split()[0]} rows of both",
+        )
+        for name, label in TWO_CLASS_METRICS.items()
+    },
     "weight_error": Measure(
         "Largest weight error", _weight_error, needs="known true weights and no hidden layer"
     ),
@@ -90,8 +102,10 @@ class Goal(BaseModel):
     def _bounded(self) -> Self:
         if (self.at_least is None) == (self.at_most is None):
             raise ValueError("must have either at_least or at_most")
-        if MEASURES[self.measure].share and not 0 <= self.bound <= 1:
-            raise ValueError(f"an accuracy is from 0 to 1, such as 0.95 (got {self.bound:g})")
+        bounded = MEASURES[self.measure].share or self.measure in TWO_CLASS_METRICS
+        if bounded and not 0 <= self.bound <= 1:
+            what = "an accuracy" if self.measure.endswith("accuracy") else self.measure
+            raise ValueError(f"{what} is from 0 to 1, such as 0.95 (got {self.bound:g})")
         return self
 
     @property
@@ -140,7 +154,7 @@ class Verdict(NamedTuple):
 def equal_to(run: TrainingRun, measure: str) -> Goal:
     """A goal to do about as well as this run, for a teacher to start from."""
     value = float(f"{MEASURES[measure].of(run) or 0:.2g}")
-    rising = measure.endswith(("accuracy", "r2", "zero_weights"))
+    rising = measure.endswith(("accuracy", "r2", "zero_weights", *TWO_CLASS_MEASURES))
     return Goal(measure=measure, **{"at_least" if rising else "at_most": value})
 
 
@@ -189,9 +203,18 @@ class Assessment(NamedTuple):
         return ""
 
 
+# A run's twins are trained once, and measured again after its threshold has moved.
+_TWINS: WeakKeyDictionary[TrainingRun, list[Twin]] = WeakKeyDictionary()
+
+
 def assess(goals: tuple[Goal, ...], run: TrainingRun) -> Work[Assessment]:
     """Judge a run that has ended, and its twins."""
-    ended = yield from twins(run.experiment, run.dataset)
+    if run in _TWINS:
+        ended = [
+            Twin.measured(t.parameters, t.diverged, run.meter, run.dataset) for t in _TWINS[run]
+        ]
+    else:
+        ended = _TWINS[run] = yield from twins(run.experiment, run.dataset)
     verdicts = [judge(goals, run, twin) for twin in ended]
     # The numbers that a diverged twin ends on mean nothing, and it meets no goal.
     verdicts = [v._replace(missed=goals) if v.diverged else v for v in verdicts]

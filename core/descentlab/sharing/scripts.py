@@ -134,6 +134,9 @@ def _facts(e: Experiment, dataset: Dataset) -> dict[str, Any]:
         "settings": _values(plan, 0, dataset, names),
         "layers": _layers(e, sizes),
         "uses": uses,
+        # Precision and recall are printed where the settings show an interest in them.
+        "thresholded": dataset.two_classes
+        and (e.model == "logistic" or bool(e.positive) or {e.threshold, e.imbalance} != {0.5}),
         "held_out": [name for name in ("validation", "test") if getattr(dataset, f"{name}_rows")],
         "last_changed_epoch": last_changed_epoch(plan),
         "batched": any(batched),

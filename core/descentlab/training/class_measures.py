@@ -4,7 +4,7 @@ import numpy as np
 
 from descentlab.arrays import Array
 
-TWO_CLASS_MEASURES = ("precision", "recall", "f1", "auc")
+TWO_CLASS_MEASURES = {"precision": "precision", "recall": "recall", "f1": "F1", "auc": "AUC"}
 
 
 def confusion(actual: Array, predicted: Array, classes: int) -> Array:

@@ -16,6 +16,12 @@ from descentlab.training.class_measures import TWO_CLASS_MEASURES, auc, by_class
 # A score is the accuracy, or R². What cannot be measured (no test rows, say) is NaN.
 PARTS = ("train", "validation", "test")
 MEASURES = tuple(f"{part}_{measure}" for measure in ("loss", "score") for part in PARTS)
+# With their labels. They are measured on request, and not every epoch.
+TWO_CLASS_METRICS = {
+    f"{part}_{name}": f"{part.replace('train', 'training')} {label}"
+    for part in PARTS
+    for name, label in TWO_CLASS_MEASURES.items()
+}
 _CELLS = 40_000  # units × rows × snapshots in one pass, so that its buffers stay in the cache
 _KEPT_TARGETS = 2_000_000  # rows × classes up to which the one-hot targets are encoded only once
 
@@ -93,19 +99,17 @@ class Meter:
         return measures
 
     def two_class_measures(self, parameters: Array) -> dict[str, float]:
-        """Each part's TWO_CLASS_MEASURES, such as `test_recall`. Empty for other targets."""
+        """TWO_CLASS_METRICS, such as `test_recall`. Empty for other targets."""
         if not self._two_classes:
             return {}
         log_odds = self.cut.log_odds(self.outputs(parameters[None], self.x)[0])
         actual, called = self.targets == self.cut.positive, self.cut.passes(log_odds)
-        measures: dict[str, float] = {}
-        for name, part in zip(PARTS, self.parts, strict=True):
-            values = [np.nan] * len(TWO_CLASS_MEASURES)
+        values = np.full((len(PARTS), len(TWO_CLASS_MEASURES)), np.nan)
+        for row, part in zip(values, self.parts, strict=True):
             if part.start < part.stop:
-                shares = by_class(confusion(actual[part], called[part], 2))[1].tolist()
-                values = [*shares, auc(actual[part], log_odds[part])]
-            measures |= {f"{name}_{m}": v for m, v in zip(TWO_CLASS_MEASURES, values, strict=True)}
-        return measures
+                shares = by_class(confusion(actual[part], called[part], 2))[1]
+                row[:] = *shares, auc(actual[part], log_odds[part])
+        return dict(zip(TWO_CLASS_METRICS, values.ravel().tolist(), strict=True))
 
     def losses(self, snapshots: Array) -> Array:
         """The mean loss on all of this meter's rows: (snapshots,)."""

@@ -13,6 +13,7 @@ from descentlab.lessons.files import file_name, pack, write_lesson
 from descentlab.lessons.goals import MEASURES, judge
 from descentlab.lessons.lesson import Lesson
 from descentlab.sharing.links import JOIN_VARIABLE
+from descentlab.training.metrics import TWO_CLASS_METRICS
 from descentlab.training.run import TrainingRun
 from ui.text import show_error
 
@@ -35,7 +36,9 @@ def starting_point(run: TrainingRun) -> None:
     ends = [
         f"{measure.label.replace('T', 't', 1)} {value:{measure.style}}"
         for name, measure in MEASURES.items()
-        if name.startswith(("train", "test")) and (value := measure.of(run)) is not None
+        if name.startswith(("train", "test"))
+        and name not in TWO_CLASS_METRICS
+        and (value := measure.of(run)) is not None
     ]
     ending = "it diverges" if run.diverged else f"it ends with {', '.join(ends)}"
     with st.container(border=True):

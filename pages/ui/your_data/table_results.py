@@ -61,9 +61,38 @@ def score(run: TrainingRun, result: dict[str, Any]) -> None:
         st.warning(literal(result["message"]))
 
 
+def by_class(run: TrainingRun, result: dict[str, Any]) -> None:
+    data, measured = run.dataset, result["by_class"]
+    part = data.held_out_name if data.rows > data.train_rows else "training"
+    columns = {
+        label: [_number(run, one[name], form) for one in measured.values()]
+        for name, label, form in (
+            ("precision", "Precision", ".1%"),
+            ("recall", "Recall", ".1%"),
+            ("rows", f"{part.capitalize()} rows", ",d"),
+        )
+    }
+    st.dataframe(
+        pd.DataFrame({"Class": list(measured)} | columns),
+        hide_index=True,
+        column_config={label: st.column_config.TextColumn(alignment="right") for label in columns},
+        alt="Precision and recall by class",
+    )
+    if data.two_classes:
+        threshold = _number(run, run.experiment.threshold, "g")
+        about = (
+            f"A row is predicted as {result['positive']} where the probability of that passes "
+            f"{threshold}. The Playground's Threshold view moves this cut."
+        )
+        st.caption(literal(about))
+
+
 def weights(run: TrainingRun, result: dict[str, Any]) -> None:
-    """Linear regression's weights beside the exact answer."""
-    fits = {"Learned": result["learned"], "Closed form": result["closed_form"]}
+    """Linear regression's weights beside the exact answer, or logistic regression's."""
+    exact = "closed_form" in result
+    fits = {"Learned": result["learned"]} | (
+        {"Closed form": result["closed_form"]} if exact else {}
+    )
     columns = {"Input": ["(intercept)", *result["learned"]["coefficients"]]} | {
         label: [
             _number(run, value, ".6g")
@@ -71,11 +100,13 @@ def weights(run: TrainingRun, result: dict[str, Any]) -> None:
         ]
         for label, fit in fits.items()
     }
+    slopes = [*result["learned"]["coefficients"].values()]
+    order = [0, *sorted(range(1, len(slopes) + 1), key=lambda at: 0 if exact else -slopes[at - 1])]
     st.dataframe(
-        pd.DataFrame(columns),
+        pd.DataFrame(columns).iloc[order],
         hide_index=True,
         column_config={label: st.column_config.TextColumn(alignment="right") for label in fits},
-        alt="Learned and closed-form weights",
+        alt="Learned and closed-form weights" if exact else "Learned weights",
     )
     assert isinstance(run.dataset, TableDataset)
     baselines = [
@@ -85,12 +116,14 @@ def weights(run: TrainingRun, result: dict[str, Any]) -> None:
     ]
     penalty = ", with the L2 penalty" if run.plan.settings_at(run.step).l2 else ""
     about = f"In the file's own units. The closed form is least squares on training rows{penalty}."
-    if run.dataset.table.column(run.dataset.target_name).kind == "date":
+    if not exact:
+        about = f"What one of the file's own units adds to the log odds of {result['positive']}."
+    elif run.dataset.table.column(run.dataset.target_name).kind == "date":
         about += " The target counts days since 1 January 1970."
     if baselines:
         about += f" Labels are measured against {', '.join(baselines[:20])}."
     st.caption(literal(about))
-    if not result["closed_form_unique"]:
+    if exact and not result["closed_form_unique"]:
         st.info(
             "The closed form is not unique: some inputs are constant or follow from others, so "
             "many sets of weights fit equally well. Shown is the smallest."

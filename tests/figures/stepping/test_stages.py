@@ -48,7 +48,7 @@ def value(text):
         (r"\) \(", ") @ ("),
     ):
         text = re.sub(pattern, python, text)
-    names = {"array": np.array, "clip": np.clip, "sqrt": math.sqrt, "log": math.log}
+    names = {"array": np.array, "clip": np.clip, "sqrt": math.sqrt, "log": math.log, "e": math.e}
     return eval(text, {**names, "softmax": lambda z: np.exp(z) / np.exp(z).sum()})
 
 
@@ -74,6 +74,16 @@ def test_the_passes_of_a_small_network_can_be_worked_by_hand():
     for equation in equations:
         left, right = re.split(r" \\xrightarrow| \\qquad", equation.numbers)[0].split(" = ")
         np.testing.assert_allclose(value(left), value(right), atol=3e-3, err_msg=equation.symbols)
+
+
+@pytest.mark.parametrize("positive", [0, 1])
+def test_logistic_regression_can_be_worked_by_hand(positive):
+    _, shown = stages(Run(Experiment(model="logistic", batch_size=2, positive=positive)), 20)
+    equations = [one for name in ("Forward", "Loss", "Gradient") for one in shown[name].equations]
+    assert any(r"\sigma" in equation.symbols for equation in equations)
+    for equation in equations:
+        left, right = equation.numbers.split(r" \qquad")[0].split(" = ")
+        np.testing.assert_allclose(np.ravel(value(left)), np.ravel(value(right)), atol=3e-3)
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,12 @@ def read_controls(names: str | Iterable[str]) -> tuple[str, ...]:
 
 def permissions(controls: tuple[str, ...], experiment: Experiment) -> Permissions:
     layers = "hidden" in controls and experiment.applies("hidden")
-    return Permissions(points="points" in controls, weights="weights" in controls, layers=layers)
+    return Permissions(
+        points="points" in controls,
+        weights="weights" in controls,
+        layers=layers,
+        threshold="threshold" in controls,
+    )
 
 
 class EmbedScreen(Screen):

@@ -61,7 +61,7 @@ export class ScoresPanel extends Plot {
     });
     this.#footer.append(
       ...costs.map(({ label }, i) => element("label", {}, label, this.#costs[i])),
-      element("div", {}, ...named("in all", this.#cost)),
+      element("div", {}, ...named("Total", this.#cost)),
       this.#cheapest,
     );
     this.body.append(this.#handle);
@@ -126,7 +126,7 @@ export class ScoresPanel extends Plot {
     const cheapest = ranking.cheapest(this.spec.stops, this.#weights);
     this.#best = cheapest.threshold;
     setText(this.#cost, whole(weighed(counts, this.#weights)));
-    setText(this.#cheapest, `▲ Cheapest cut ${this.#best.toFixed(2)}: ${whole(cheapest.cost)}`);
+    setText(this.#cheapest, `▲ Cheapest: ${whole(cheapest.cost)}, at ${this.#best.toFixed(2)}`);
     setAttribute(this.#handle, "aria-valuenow", threshold);
   }
 
@@ -136,7 +136,6 @@ export class ScoresPanel extends Plot {
     const ranking = this.player.cuts.ranking(this.laneIndex, row);
     this.counts = ranking.countsAt(cut.threshold);
     this.bins = ranking.bins(spec.bins);
-    const fullest = Math.max(...this.bins.flatMap(({ rows }) => rows));
     const at = x(cut.threshold);
     // The positive class stands above the line. Each class's wrong side of the cut is shaded.
     Object.assign(context, { fillStyle: palette.muted, globalAlpha: 0.16 });
@@ -145,15 +144,19 @@ export class ScoresPanel extends Plot {
     context.globalAlpha = 1;
     [-1, 1].forEach((direction, k) => {
       context.fillStyle = palette.classColor(k ? cut.positive : 1 - cut.positive);
+      const fullest = Math.max(1, ...this.bins.map(({ rows }) => rows[k]));
       this.bins.forEach(({ rows }, i) => {
         const height = y(direction * TALLEST * Math.sqrt(rows[k] / fullest)) - y(0);
         context.fillRect(x(i / spec.bins) + 0.5, y(0), box.width / spec.bins - 1, height);
       });
     });
-    Object.assign(context, { fillStyle: palette.muted });
+    context.fillStyle = palette.muted;
     context.fillRect(x(0), y(0) - 0.5, box.width, 1);
     context.fillStyle = palette.text;
+    context.fillRect(at - 1, y(TALLEST + 0.04), 2, (TALLEST + 0.04) * box.height);
+    context.globalAlpha = 0.25; // faint where it crosses the counts
     context.fillRect(at - 1, y(1), 2, box.height);
+    context.globalAlpha = 1;
     context.beginPath();
     context.arc(at, y(0), spec.movable ? 7 : 0, 0, 2 * Math.PI);
     context.fill();
