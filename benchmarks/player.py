@@ -11,6 +11,8 @@ OTHERS = {
     "linear-from-scratch": "preset=linear-from-scratch",
     "moons-from-scratch": "preset=moons-from-scratch",
     "digits": "dataset=digits",
+    "threshold view": "view=threshold",
+    "threshold view, breast cancer": "dataset=breast_cancer&view=threshold",
     "spirals, hidden space": "dataset=spiral&classes=5&view=hidden",
     "a race of eight": "compare?vary=learning_rate&values=0.001 to 3 in 8",
     "4,000 points": "dataset=circles&samples=4000",
@@ -48,6 +50,19 @@ def blanks(browser, url):
         print(f"\nBlank frames while sliding: {page.evaluate('probe.seen')['blanks']}")
 
 
+def cut(browser, url):
+    """From each move of a dragged cut to its new numbers on screen, while the run plays."""
+    with tab(browser, f"{url}/?view=threshold&speed=3") as page:
+        box, times = page.get_by_test_id("cut").bounding_box(), []
+        page.mouse.move(box["x"] + 40, box["y"] + 50)
+        page.mouse.down()
+        for move in range(1, 21):
+            page.evaluate("probe.timeCut()")
+            page.mouse.move(box["x"] + 40 + 25 * move, box["y"] + 50)
+            times.append(page.evaluate("probe.took"))
+    print(f"A dragged threshold: {spread(times)}")
+
+
 def largest(browser, url):
     for rows in (400, 100_000):
         with tab(browser, f"{url}/?{LARGEST}&samples={rows}") as page:
@@ -57,5 +72,5 @@ def largest(browser, url):
 
 def main():
     with chromium() as browser, serving() as server:
-        for part in (frames, top_speed, blanks, largest):
+        for part in (frames, top_speed, blanks, cut, largest):
             part(browser, server.url)

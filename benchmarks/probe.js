@@ -36,6 +36,12 @@ window.probe = {
     });
   },
 
+  timeCut() {
+    const cut = document.querySelector('[data-testid="cut"]');
+    const old = cut.ariaValueNow;
+    this.time("pointermove", () => cut.ariaValueNow !== old);
+  },
+
   timeNewRun(event) {
     const old = root().dataset.run;
     this.time(event, () => root().dataset.run !== old);

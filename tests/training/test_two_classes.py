@@ -11,7 +11,11 @@ from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 
 from descentlab import Experiment, Run, Sweep
+from descentlab.compare.variation import variant
 from descentlab.experiment import editing
+from descentlab.lessons.lesson import Lesson
+from descentlab.sharing.files import read_experiment, write_document
+from descentlab.sharing.links import from_query
 from descentlab.training.class_measures import auc, by_class, confusion
 
 EXACT = {"batch_size": "full", "optimizer": "nesterov", "learning_rate": 0.5, "epochs": 1500}
@@ -180,3 +184,15 @@ def test_figures_name_and_sort_the_weights(fields):
     order = np.argsort(run.weights[0][0, :-1])
     np.testing.assert_allclose(figure.data[0].x, run.weights[0][0, order])
     assert list(figure.layout.yaxis.ticktext) == [run.dataset.feature_labels[at] for at in order]
+
+
+def test_what_version_1_left_to_softmax_regression_stays_with_it():
+    fields = {"dataset": "breast_cancer"}
+    before = Experiment(**fields, model="softmax", learning_rate=0.02)
+    lesson = Lesson(title="Old", goal={"measure": "test_loss", "at_most": 1}, experiment=fields)
+    saved = write_document("experiment", experiment=fields).encode()
+    assert lesson.experiment == read_experiment(saved) == from_query(fields | {"v": "1"}) == before
+    assert from_query(fields).model == "logistic"
+    assert variant(Experiment(dataset="blobs"), {"classes": 2}) == Experiment(
+        dataset="blobs", classes=2, model="softmax", learning_rate=0.1
+    )

@@ -72,6 +72,8 @@ def variant(
         fields = {"model": "network", **fields}
     if "patience" in fields:  # so that a run with none has the same rows as the others
         experiment = editing.with_validation(experiment)
+    if "classes" in fields and experiment.model == "softmax":  # it suits any number of them
+        fields = {"model": "softmax", **fields}
     varied = editing.adjust(experiment, **fields)
     if same_rate is None or not sets_rates(fields):
         return varied

@@ -19,6 +19,7 @@ from descentlab.errors import InputError
 from descentlab.experiment.experiment import SETTINGS, Experiment, parse
 from descentlab.experiment.presets import preset
 from descentlab.experiment.settings import shown
+from descentlab.experiment.version_1 import with_its_model
 from descentlab.figures.scene import OPTIONAL_PANELS, VIEWS
 from descentlab.lessons.budget import check_budget
 from descentlab.lessons.goals import MEASURES, Goal
@@ -38,7 +39,7 @@ def playable(given: Any) -> Experiment:
     if isinstance(given, Mapping):
         fields = dict(given)
         name = fields.pop("preset", None)
-        given = parse(fields) if name is None else preset(str(name), **fields)
+        given = parse(with_its_model(fields)) if name is None else preset(str(name), **fields)
     if not isinstance(given, Experiment):
         raise ValueError("must be a table of settings")
     if given.dataset == "table":

@@ -6,6 +6,7 @@ from typing import Any
 from descentlab.errors import InputError
 from descentlab.experiment.experiment import Experiment, parse
 from descentlab.experiment.settings import MAX_DEPTH, shown, too_deep
+from descentlab.experiment.version_1 import with_its_model
 
 MAX_BYTES = 1_000_000
 VERSIONS = {"experiment": 1, "lesson": 1, "result": 1}
@@ -58,7 +59,7 @@ def experiment_fields(data: bytes) -> dict[str, Any]:
         return document
     if not isinstance(fields := document.get("experiment"), dict):
         raise InputError("experiment must be an object of settings")
-    return fields
+    return with_its_model(fields)
 
 
 def read_experiment(data: bytes) -> Experiment:

@@ -7,6 +7,7 @@ from descentlab.errors import InputError
 from descentlab.experiment.experiment import Experiment, parse
 from descentlab.experiment.presets import preset
 from descentlab.experiment.settings import as_text, plain_minus, shown
+from descentlab.experiment.version_1 import with_its_model
 
 VERSION = "1"
 # The longest address that Chromium opens. Eight pins with every point edited, or a lesson, stay
@@ -39,6 +40,8 @@ def from_query(query: Mapping[str, str]) -> Experiment:
             f"v must be {VERSION}; a newer release made this link (got {shown(version)})"
         )
     name = fields.pop("preset", None)
+    if "v" in query and name is None:
+        fields = with_its_model(fields)
     return parse(fields) if name is None else preset(name, **fields)
 
 
