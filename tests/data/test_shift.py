@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from descentlab import Experiment, InputError
+from descentlab import Experiment, InputError, Run
 from descentlab.experiment.datasets import make_dataset
 from descentlab.experiment.editing import adjust
 from descentlab.model.losses import softmax
@@ -37,6 +37,12 @@ def test_drawn_labels_follow_the_rule_at_the_new_place_and_change_gradually():
     np.testing.assert_allclose(shares, chances, atol=0.01)
     before, near = pair(0.001, **fields)
     assert np.mean(before.targets != near.targets) < 0.002
+
+
+def test_the_diagnosis_blames_the_shift():
+    run = Run(Experiment(dataset="curve", shift=3, epochs=40))
+    run.finish()
+    assert "Turn the shift off" in run.report()["message"]
 
 
 def test_one_true_weight_serves_up_to_200_inputs():

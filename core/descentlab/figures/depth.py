@@ -40,7 +40,7 @@ def activations_panel(lane: FrameEncoder) -> Spec:
         "kind": "activations",
         "title": "Activations by layer",
         "note": f"Wide where values are common, over {len(rows):,} training rows. "
-        "Above is the standard deviation.",
+        "Above: how much a unit varies between rows.",
         "figure": _by_layer(_hidden_names(lane), theme.axis("activation", span)),
         "rows": rows_for_player(lane.dataset, rows),
     }

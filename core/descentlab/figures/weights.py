@@ -10,6 +10,7 @@ from descentlab.figures.frames import FrameEncoder
 from descentlab.figures.theme import INK, Spec, distinct, packed, plain, short
 
 MOST_BARS = 320
+_CROWD = 60  # more bars than this are read as a whole, and not one by one
 
 
 def weight_names(lane: FrameEncoder) -> list[str]:
@@ -17,7 +18,7 @@ def weight_names(lane: FrameEncoder) -> list[str]:
 
 
 def _marks(values: Array, name: str, symbol: str, color: str) -> dict[str, Any]:
-    size = 13 if len(values) <= 24 else 7
+    size, width = (13, 2) if len(values) <= 24 else (7, 2) if len(values) <= _CROWD else (2, 1)
     return {
         "type": "scatter",
         "mode": "markers",
@@ -25,13 +26,16 @@ def _marks(values: Array, name: str, symbol: str, color: str) -> dict[str, Any]:
         "hoverinfo": "skip",
         "x": packed(np.arange(len(values))),
         "y": packed(values),
-        "marker": {"symbol": symbol, "size": size, "color": color, "line": {"width": 2}},
+        "marker": {"symbol": symbol, "size": size, "color": color, "line": {"width": width}},
     }
 
 
 def _name_axis(names: list[str], classes: tuple[str, ...], count: int) -> tuple[Spec, int]:
     """The axis that names the bars, or with many their classes, and the margin that it needs."""
     ticks = {i: names[i % len(names)] for i in range(0, count, -(-count // 30))}
+    if count > _CROWD:
+        places = [(count - 1) * quarter // 4 for quarter in range(5)]
+        ticks = {i: names[i % len(names)] for i in places}
     if classes and count > 30:
         middles = range(len(names) // 2, count, len(names) * -(-count // len(names) // 15))
         ticks = {i: classes[i // len(names)] for i in middles}
@@ -39,7 +43,13 @@ def _name_axis(names: list[str], classes: tuple[str, ...], count: int) -> tuple[
     angle = 0 if len(ticks) * letters <= 56 else 90 if len(ticks) > 15 else 45
     texts = [plain(name) for name in distinct(list(ticks.values()), 13)]
     labels = {"tickvals": list(ticks), "ticktext": texts}
-    axis = theme.axis("", [-0.6, count - 0.4], showgrid=False, tickangle=-angle, **labels)
+    axis = theme.axis(
+        "",
+        [-0.6 - count // 100, count - 0.4 + count // 100],
+        showgrid=False,
+        tickangle=-angle,
+        **labels,
+    )
     return axis, 26 + round(5.5 * letters * float(np.sin(np.radians(angle))))
 
 
@@ -48,7 +58,8 @@ def weights_panel(lane: FrameEncoder) -> Spec:
     count = min(lane.run.network.size, MOST_BARS)
     known: dict[str, Array] = {}
     traces: list[dict[str, Any]] = []
-    errors, heights, notes = [], [np.array([-0.1, 0.1])], []
+    crowded = count > _CROWD and dataset.truth is not None  # real columns have names worth reading
+    errors, heights, notes = [], [np.array([-1, 1]) * (0.04 if crowded else 0.1)], []
     if lane.truth is not None:
         known["true"] = lane.truth.ravel()[:count]
         heights.append(known["true"])
@@ -92,7 +103,7 @@ def weights_panel(lane: FrameEncoder) -> Spec:
         "labels": distinct(labels, 60),
         "names": distinct(labels, 18),
         # The known weights that stand as numbers beside the learned ones. None: there is no table.
-        "table": list(known)[:1] if count <= 6 or not dataset.class_names else None,
+        "table": list(known)[:1] if count <= 6 or not (dataset.class_names or crowded) else None,
         "perClass": len(names),
         "known": {name: values.tolist() for name, values in known.items()},
         "readout": errors,

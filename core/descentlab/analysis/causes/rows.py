@@ -30,7 +30,7 @@ def noise(c: Case) -> Iterator[Cause]:
 
 def shift(c: Case) -> Iterator[Cause]:
     if c.now.shift and c.memorising and c.evidence.dataset.held_out_name == "test":
-        sentence = "The test rows are shifted, to where the model had few rows to learn from."
+        sentence = "The test rows are shifted, so they are unlike the rows that the model saw."
         yield Cause(sentence, [Remedy("Turn the shift off", {"shift": 0})])
 
 

@@ -68,6 +68,15 @@ function spreadOf(values) {
   return { mean, low, high, spread: Math.sqrt(Math.max(0, squares / values.length - mean ** 2)) };
 }
 
+/** The mean over the units of each one's standard deviation. At 0 a layer ignores its input. */
+function variationOf(values, rows) {
+  let total = 0;
+  for (let at = 0; at < values.length; at += rows) {
+    total += spreadOf(values.subarray(at, at + rows)).spread;
+  }
+  return (total * rows) / values.length;
+}
+
 export class ActivationsPanel extends LayersPanel {
   #stretch = 1; // how many times the axis is as long as the figure's
   #spreads = [];
@@ -99,10 +108,10 @@ export class ActivationsPanel extends LayersPanel {
     this.#spreads = hidden.map(spreadOf);
     const [low, bin] = this.#fit();
     const { x, y } = this.scales();
-    const figures = this.#spreads.map(({ spread }) => spread);
+    const figures = hidden.map((values) => variationOf(values, this.layers.count));
     this.label(context, figures, reading);
     this.clip(context);
-    context.fillStyle = this.palette.learned;
+    context.fillStyle = this.palette.muted;
     context.beginPath();
     hidden.forEach((values, layer) => {
       const counts = new Uint32Array(BINS + 1); // the first and last are centred on the ends
@@ -125,8 +134,9 @@ export class ActivationsPanel extends LayersPanel {
   }
 
   facts(layer) {
-    const { mean, spread, low, high } = this.#spreads[layer];
-    return Object.entries({ mean, "standard deviation": spread, lowest: low, highest: high });
+    const { mean, low, high } = this.#spreads[layer];
+    const varies = { "a unit's standard deviation": this.figures[layer] };
+    return Object.entries({ mean, lowest: low, highest: high, ...varies });
   }
 }
 
@@ -177,7 +187,7 @@ export class GradientsPanel extends LayersPanel {
     boxes.forEach((box, layer) => context.lineTo(x(layer), box[2]));
     context.stroke();
     boxes.forEach(([least, lower, median, upper, most], layer) => {
-      context.fillStyle = palette.classColor(1);
+      context.fillStyle = palette.muted;
       context.fillRect(x(layer) - 1, most, 2, least - most);
       context.fillRect(x(layer) - wide, upper, 2 * wide, lower - upper);
       context.fillStyle = palette.text;
