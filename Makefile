@@ -1,10 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-oldest lint bench
+.PHONY: run site test test-oldest lint bench
 
 run: .venv/installed
 	$(BIN)/descentlab $(ARGS)
+
+site: .venv/installed
+	$(BIN)/descentlab site build/site $(ARGS)
+	$(BIN)/python -m http.server --bind 127.0.0.1 --directory build/site 8000
 
 test: .venv/installed-test
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)

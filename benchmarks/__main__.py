@@ -11,6 +11,7 @@ NAMES = (
     "commands",
     "player",
     "sliders",
+    "site",
     "interactions",
     "tables",
     "homework",

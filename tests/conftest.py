@@ -1,8 +1,12 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import Error, expect, sync_playwright
 from threadpoolctl import threadpool_limits
 
 from descentlab.lessons.lesson import Lesson
+from tests.driver import launch_chromium
 
 settings.register_profile(
     "seeded",
@@ -12,6 +16,7 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -52,3 +57,16 @@ def own_data_folder(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DESCENTLAB_DATA", str(tmp_path_factory.mktemp("data")))
         yield
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        try:
+            chromium = launch_chromium(playwright)
+        except Error:
+            if os.environ.get("CI"):
+                raise
+            pytest.skip("no Chromium on PATH, and none from `playwright install chromium`")
+        yield chromium
+        chromium.close()

@@ -1,24 +1,6 @@
-import os
-
 import pytest
-from playwright.sync_api import Error, expect, sync_playwright
 
-from tests.driver import LAPTOP, launch_chromium, serving
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="session")
-def browser():
-    with sync_playwright() as playwright:
-        try:
-            chromium = launch_chromium(playwright)
-        except Error:
-            if os.environ.get("CI"):
-                raise
-            pytest.skip("no Chromium on PATH, and none from `playwright install chromium`")
-        yield chromium
-        chromium.close()
+from tests.driver import LAPTOP, serving
 
 
 @pytest.fixture(scope="session")

@@ -1,67 +1,19 @@
-"""Every page works in Firefox, which Playwright cannot drive: these tests speak WebDriver BiDi."""
-
-import json
-import shutil
-import subprocess
+"""Every page works in Firefox."""
 
 import pytest
-from websockets.sync.client import connect
 
 from descentlab import Experiment, Run
-from tests.driver import PLAYER, free_port, needs
+from tests.driver import PLAYER
+from tests.engines import firefox
 
-FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 FINISHED = f'{PLAYER}[data-status="finished"]'
-HELPERS = """
-  const find = (selector) => document.querySelector(selector);
-  const until = async (found) => {
-    while (!found()) await new Promise(requestAnimationFrame);
-    return found();
-  };
-  const press = async (words) => {
-    const named = (button) => button.checkVisibility() && button.textContent.includes(words);
-    (await until(() => [...document.querySelectorAll("button")].find(named))).click();
-  };
-"""
 
 
 @pytest.fixture(scope="module")
 def on_page(app_url, tmp_path_factory):
     """Opens a path and gives what a script returns. It fails on any error in the console."""
-    needs(FIREFOX, "Firefox")
-    port, profile, errors = free_port(), tmp_path_factory.mktemp("firefox"), []
-    # Every name leads to loopback, so Firefox cannot call home.
-    (profile / "user.js").write_text('user_pref("network.dns.forceResolve", "127.0.0.1");')
-    flags = ["--headless", "--profile", profile, "--remote-debugging-port", str(port)]
-    process = subprocess.Popen([FIREFOX, *flags], stderr=subprocess.PIPE, text=True)
-
-    def send(method, **params):
-        socket.send(json.dumps({"id": 1, "method": method, "params": params}))
-        while (answer := json.loads(socket.recv(timeout=90)))["type"] == "event":
-            errors.extend([answer["params"]["text"]] * (answer["params"]["level"] == "error"))
-        assert answer["type"] == "success", answer
-        return answer["result"]
-
-    def run(path, script):
-        # Firefox logs the fonts and the socket that it cuts off as it leaves the last page.
-        send("browsingContext.navigate", context=tab, url="about:blank", wait="complete")
-        errors.clear()
-        send("browsingContext.navigate", context=tab, url=app_url + path, wait="complete")
-        whole = f"(async () => {{ {HELPERS} {script} }})()"
-        seen = send("script.evaluate", expression=whole, target={"context": tab}, awaitPromise=True)
-        assert seen["type"] == "success" and not errors, (seen, errors)
-        return seen["result"]["value"]
-
-    try:
-        assert any("BiDi listening" in line for line in process.stderr)
-        with connect(f"ws://127.0.0.1:{port}/session", proxy=None) as socket:
-            send("session.new", capabilities={})
-            send("session.subscribe", events=["log.entryAdded"])
-            tab = send("browsingContext.getTree")["contexts"][0]["context"]
-            yield run
-    finally:
-        process.terminate()
-        process.communicate()
+    with firefox(tmp_path_factory.mktemp("firefox")) as run:
+        yield lambda path, script: run(app_url + path, script)
 
 
 def test_the_playground_plays_and_takes_another_unit(on_page):

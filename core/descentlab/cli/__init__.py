@@ -17,6 +17,7 @@ COMMANDS = {
     "serve": "start the app (the default)",
     "train": "train without a browser",
     "export": "write a stand-alone script for an experiment",
+    "site": "build a static site, which needs no server",
     "lessons": "list the lessons",
     "check": "replay handed-in results and write a CSV",
 }

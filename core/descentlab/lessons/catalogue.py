@@ -68,10 +68,14 @@ def load_lesson(path: Path) -> Lesson:
 _read_once = lru_cache(256)(read_lesson)
 
 
+def lesson_files(folder: Path) -> list[Path]:
+    return [p for p in folder.iterdir() if p.suffix.lower() == ".toml" and p.name[0] != "."]
+
+
 def _load_folder(folder: Path) -> Catalogue:
     catalogue = Catalogue({}, [])
     try:
-        paths = [p for p in folder.iterdir() if p.suffix.lower() == ".toml" and p.name[0] != "."]
+        paths = lesson_files(folder)
     except OSError as error:
         return Catalogue({}, [f"{folder.name}: the folder cannot be read: {error.strerror}"])
     # Numbers count as numbers, so that 2 comes before 10.

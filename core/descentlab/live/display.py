@@ -19,7 +19,7 @@ from descentlab.live.state import LabState
 from descentlab.live.stream import Frame, Stream
 from descentlab.sharing.links import read_speed
 from descentlab.training.cost import training_seconds
-from descentlab.training.work import Work
+from descentlab.training.work import SLICE, Work, complete
 from descentlab.validation import validated
 
 _COSTS = ("miss_cost", "alarm_cost")
@@ -28,7 +28,7 @@ FOLLOW_SECONDS = 1.0  # a held slider is followed if each of its values takes le
 _TRIAL_SECONDS = 0.04  # of training, before its length is judged
 _QUICK_SECONDS = 0.8  # as `training_seconds` estimates a run that may be trained twice, or in vain
 _DRAFT_POINTS = 25  # on the loss curve of such a run, while its slider is held
-_JOBS = ("opening", "frames", "advice", "ahead")
+_JOBS = ("opening", "frames", "catching up", "advice", "ahead")
 
 
 @dataclass(frozen=True)
@@ -146,8 +146,15 @@ class Display:
             self._resend()
 
     def ask(self, request: Frames) -> None:
-        if request.count and self.stream and "opening" not in self.state.jobs:
+        if self.stream is None or "opening" in self.state.jobs:
+            return
+        if request.count:
             self.state.jobs.start("frames", self._answer(self.stream, request))
+            return
+        timeline = self.stream.timeline
+        seen = timeline.ticks if request.playhead.ended else request.playhead.tick
+        if timeline.end is None and seen > timeline.reached:
+            self.state.jobs.start("catching up", self._catch_up(self.stream, seen))
 
     def _new_stream(
         self, lineup: Lineup, hold: Hold | None = None, earlier: tuple[Stream, int] | None = None
@@ -264,6 +271,16 @@ class Display:
         frames = yield from stream.frames(request, crowd=self.state.crowd())
         stream.findings.look_at(stream.timeline.reached)
         self._send(stream, frames, answer=True)
+
+    def _catch_up(self, stream: Stream, tick: int) -> Work[None]:
+        """The player has its frames from a recording or an earlier Lab, but not the findings."""
+        timeline = stream.timeline
+        while timeline.end is None and timeline.reached < tick:
+            if "frames" not in self.state.jobs:  # the runs can be at only one place at a time
+                complete(stream.frames(Frames(start=tick, count=1, flowing=False), SLICE))
+            yield timeline.reached / tick
+        stream.findings.look_at(timeline.reached)
+        self._send(stream, [])
 
     def _resend(self) -> None:
         """Tell the player of new view options, unless an opening is about to."""

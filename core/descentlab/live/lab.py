@@ -45,6 +45,7 @@ class Lab:
     def __init__(self, screens: Screens = all_screens) -> None:
         self.state = LabState()
         self.screens = screens(self.state)
+        self.state.pages = frozenset(self.screens)
         self.opened = False  # whether a browser has said hello
         self.link_error = ""  # why the address cannot be opened; it stays there, to be mended
         self._inbox: deque[AnyMessage] = deque()
@@ -202,7 +203,7 @@ class Lab:
 
     def _open(self, page: str, query: Mapping[str, str], first: bool = False) -> None:
         """The browser has moved to this address."""
-        page = page if page in self.screens else ""
+        page = self.page_for(page, query)
         self.state.outbox.address_is((page, dict(query)))
         if query:
             self.state.presenting = query.get("present", "0") not in ("0", "false")
@@ -221,6 +222,14 @@ class Lab:
                 self.screen.come_back()
         except InputError as error:
             self.link_error = f"This link cannot be opened: {error}"
+
+    def page_for(self, page: str, query: Mapping[str, str]) -> str:
+        """The page that an address opens."""
+        return page if page in self.screens else ""
+
+    def framed(self, screen: Node) -> Node:
+        """A Lab whose host has no navigation puts its own around the screen."""
+        return screen
 
     def _turn_from(self, left: Screen) -> None:
         self.state.dialog = ""
@@ -256,10 +265,12 @@ class Lab:
     def _describe(self) -> Node:
         if self.link_error:
             afresh = nodes.button("afresh", "Start afresh", self.start_afresh)
-            return nodes.group("notice", nodes.alert("link-error", self.link_error), afresh)
+            alert = nodes.alert("link-error", self.link_error)
+            return self.framed(nodes.group("notice", alert, afresh))
         tree = self.screen.describe()
         if banners := [node for one in self.screens.values() if (node := one.banner(self.screen))]:
             tree = nodes.group("with-banner", banners, tree)
+        tree = self.framed(tree)
         if (refusal := self._refusal) and (node := tree.find(refusal.key)):
             node.fields["refusal"] = nodes.sentence(refusal.reason)
             if node.type == "text":

@@ -27,6 +27,7 @@ LARGE = 4_000_000  # bytes; what is larger is kept only for as long as it is in 
 @dataclass
 class LabState:
     page: str = ""
+    pages: frozenset[str] = frozenset()  # all that this Lab has
     on_table: Experiment | None = None  # the latest on the loaded table, to come back to
     comparison: Comparison = field(default_factory=Comparison)
     draft: Draft = field(default_factory=Draft)

@@ -78,6 +78,11 @@ def from_query(query: Mapping[str, str], earlier: Comparison | None = None) -> C
     )
 
 
+def names_comparison(query: Mapping[str, str]) -> bool:
+    """Whether a query has a key that only Compare takes. The Playground takes `runs` too."""
+    return any(key in query for key in _KEYS if key != "runs")
+
+
 def _own_experiment(text: str) -> Experiment:
     return parse(_read(Json[dict[str, Any]], text, "own must be a JSON object of settings"))
 

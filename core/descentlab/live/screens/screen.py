@@ -90,8 +90,10 @@ class Screen:
         by_hand = self.display.options.view == "hand"
         self.display.pause_next = by_hand or gesture.action in gestures.PAUSING
 
-    def go_to(self, key: str, label: str, page: str, **fields: object) -> Node:
-        """A button that turns to another page."""
+    def go_to(self, key: str, label: str, page: str, **fields: object) -> Node | None:
+        """A button that turns to another page, if this Lab has that page."""
+        if page not in self.state.pages:
+            return None
         return nodes.button(key, label, lambda: setattr(self.state, "page", page), **fields)
 
     def table_notice(self, experiment: Experiment) -> Node:
@@ -101,5 +103,6 @@ class Screen:
             nodes.words(
                 "no-table", f"This experiment trains on {name}. A link does not carry the rows."
             ),
-            self.go_to("load-table", "Load the table", "your-data"),
+            self.go_to("load-table", "Load the table", "your-data")
+            or nodes.words("no-tables", "Only the full app can read a table of your own."),
         )
