@@ -97,7 +97,7 @@ def pages(page, turn):
         if name == "Step by step":
             for _ in range(4):
                 step = page.get_by_role("button", name="Next").click
-                yield "next stage", timed(page, step, changes(page, ".st-key-equations"))
+                yield "next stage", timed(page, step, changes(page, ".dl-stepping-work"))
         if name == "Lessons":
             step = page.get_by_role("button", name="Next").click
             yield "next lesson", new_run(page, step)

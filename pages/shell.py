@@ -17,7 +17,7 @@ PAGES = {
     "make_lesson.py": ("Make a lesson", "make-a-lesson"),
     "live_class.py": ("Class", "class"),
 }
-DRAWN_BY_THE_PLAYER = ("", "lessons", "compare", "class")
+DRAWN_BY_THE_PLAYER = ("", "lessons", "compare", "step-by-step", "class")
 
 
 def stop_presenting() -> None:

@@ -23,7 +23,7 @@ PLAYGROUND = f'{PLAYER}[data-page=""][data-epoch]'
 OTHER_PAGES = {
     "Lessons": f'{PLAYER}[data-page="lessons"][data-epoch] .dl-lesson',
     "Compare": '[data-race="true"] canvas[aria-label]',
-    "Step by step": ".katex",
+    "Step by step": ".dl-stepping-work",
     "Your data": "input[type=file]",
     "Take it home": ".st-key-scripts code",
     "Make a lesson": "textarea",

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from descentlab import Experiment, Run
 from descentlab.analysis.gradient_check import check_gradient
-from descentlab.analysis.one_update import KEPT_ROWS, Stepper
+from descentlab.analysis.one_update import Stepper
 from descentlab.model.optimizers import OPTIMIZERS
 from descentlab.training.work import complete
 
@@ -49,12 +49,12 @@ def test_the_last_stage_is_the_runs_next_weights_in_any_order_of_visits(fields, 
         np.testing.assert_array_equal(update.after, run.parameters)
         edited = bool(fields["changes"]) and number == 7
         assert np.array_equal(update.shrunk, update.after) != edited
-        assert all(check.agrees for check in update.checks)
+        assert all(update.check(layer).agrees for layer in range(len(update.layers)))
 
 
 def test_every_stage_holds_what_pytorch_finds_for_that_batch():
     torch = pytest.importorskip("torch")
-    update = stepper(dataset="blobs", hidden=(4,), batch_size=64, l2=0.1).update(10)
+    update = complete(stepper(dataset="blobs", hidden=(4,), batch_size=64, l2=0.1).update(10))
     assert (update.epoch, update.batch, update.batches, len(update.rows)) == (2, 5, 5, 44)
     first, last = (
         torch.tensor(w, requires_grad=True) for w in update.network.layers(update.before)
@@ -67,8 +67,8 @@ def test_every_stage_holds_what_pytorch_finds_for_that_batch():
     *deltas, g1, g2 = torch.autograd.grad(objective, [z, logits, first, last])
 
     for layer, values, delta in zip(update.layers, (z, logits), deltas, strict=True):
-        np.testing.assert_allclose(layer.z, values.detach()[:, :KEPT_ROWS])
-        np.testing.assert_allclose(layer.delta, delta[:, :KEPT_ROWS])
+        np.testing.assert_allclose(layer.z, values.detach())
+        np.testing.assert_allclose(layer.delta, delta)
     np.testing.assert_allclose(update.losses, losses.detach())
     np.testing.assert_allclose(update.gradient, torch.cat([g1.ravel(), g2.ravel()]))
     np.testing.assert_allclose(update.after, update.before - update.rate * update.gradient)
@@ -82,9 +82,8 @@ def test_the_batches_of_an_epoch_hold_each_training_row_once():
 
 def test_finite_differences_catch_a_gradient_that_is_slightly_wrong():
     u = complete(stepper(dataset="linear").update(1))
-    batch = u.dataset.x[u.rows].T, u.dataset.y[u.rows][None]
     for share, agrees in ((1, True), (1.0001, False)):
-        (check,) = check_gradient(u.network, u.settings, u.before, share * u.gradient, batch, [])
+        check = check_gradient(u.objective, share * u.gradient, 0)
         assert check.agrees == agrees
 
 
@@ -102,7 +101,6 @@ def test_a_run_that_diverges_at_once_has_no_update():
 
 
 def test_a_long_replay_comes_in_slices_that_report_their_progress():
-    shares = []
-    complete(stepper().update(3000, shares.append))
+    shares = list(stepper().update(3000))
     assert shares[0] < 0.01
     assert 1 in shares

@@ -28,7 +28,7 @@ PAGES = {
     "/lessons?lesson=xor-by-hand": ".dl-counts",
     "/compare?epochs=5&speed=max": FINISHED,
     "/compare?mode=sweep&epochs=2": '[data-testid="sweep"][data-status="finished"]',
-    "/step-by-step?stage=forward": ".katex",
+    "/step-by-step?stage=forward": ".dl-working",
     "/your-data": "[data-testid=stMetric]",
     "/take-it-home": ".st-key-scripts code",
     "/make-a-lesson?epochs=2": "textarea",

@@ -35,7 +35,7 @@ def test_the_playground_plays_and_takes_another_unit(on_page):
         ("/lessons?lesson=outliers&speed=max", "B) ", ".dl-goal", "Not yet"),
         ("/compare?epochs=3&speed=max", "Optimisers", ".dl-ranks", "Adam"),
         ("/compare?mode=sweep&epochs=3", "Learning rates", ".dl-progress", "Best:"),
-        ("/step-by-step", "Next", ".st-key-equations", "tanh"),
+        ("/step-by-step", "Next", ".dl-stepping-work", "tanh"),
         ("/your-data", "Read", "[role=alert]", "empty"),
         ("/take-it-home?epochs=7", "Training", ".st-key-scripts", "for epoch in"),
         ("/make-a-lesson", "", "[data-testid=stAlert]", "a title and a goal"),
@@ -45,6 +45,6 @@ def test_each_other_page_answers(on_page, path, button, selector, words):
     script = f"""
       {f"await press({button!r});" * bool(button)}
       await until(() => find({selector!r})?.textContent.includes({words!r}));
-      return document.querySelectorAll("[data-testid=stException], .katex-error").length;
+      return document.querySelectorAll("[data-testid=stException]").length;
     """
     assert on_page(path, script) == 0

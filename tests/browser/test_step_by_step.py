@@ -1,90 +1,79 @@
 from playwright.sync_api import expect
 
 from descentlab import Experiment, Run
-from tests.driver import (
-    PHONE,
-    go_to,
-    jump,
-    nudge,
-    wait_for_epoch,
-)
+from tests import calculator
+from tests.driver import PHONE, go_to, query, settle, wait_for_epoch, wait_for_status
+
+SHEET, DETAIL = '[data-key="workings"]', '[data-key="number"]'
 
 
-def go_to_update(page, number):
-    page.get_by_role("spinbutton").fill(str(number))
-    page.get_by_role("spinbutton").press("Enter")
+def checked(page, where):
+    lines = calculator.lines(page.inner_html(where))
+    for line in lines:
+        calculator.check(line)
+    return {line.name: float(line.result) for line in lines}
 
 
-def test_next_walks_through_an_update_to_the_runs_next_weights(visit):
-    page = visit("/step-by-step?hidden=2&optimizer=adam&dropout=0.1&l1=0.001&l2=0.01")
-    go_to_update(page, 45)
-    expect(page.get_by_text("epoch 2, batch 15 of 30")).to_be_visible()
-    page.get_by_text("The NumPy code").click()
-    expect(page.locator("pre.python")).to_contain_text("def batches")
-    for words in ("goes through", "costs", "comes from the loss", "comes back", "Adam moves"):
-        page.get_by_role("button", name="Next").click()
-        expect(page.get_by_text(words)).to_be_visible()
-        expect(page.locator(".katex-error")).to_have_count(0)
-
-    run = Run(Experiment(hidden=2, optimizer="adam", dropout=0.1, l1=0.001, l2=0.01))
-    run.advance(45)
-    last_line = page.locator(".katex annotation").last
-    expect(last_line).to_contain_text(" & ".join(f"{w:.3f}" for w in run.weights[-1][-1]))
-    expect(page.locator("pre.python")).to_contain_text("m[...] = 0.9 * m")
-    page.keyboard.press("ArrowRight")
-    expect(page.get_by_text("epoch 2, batch 16 of 30")).to_be_visible()
-
-
-def test_past_a_divergence_it_stops_and_says_so_on_a_phone(visit):
-    page = visit("/step-by-step?dataset=linear&learning_rate=3", viewport=PHONE)
-    go_to_update(page, 500)
-    expect(page.get_by_text("The next update diverges")).to_be_visible()
-    run = Run(Experiment(dataset="linear", learning_rate=3))
-    run.finish()
-    expect(page.get_by_role("spinbutton")).to_have_value(str(run.step))
-    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
-    steep = "true_weights=1,0&scale_ratio=1000&init=large&learning_rate=1000"
-    jump(page, f"/step-by-step?dataset=linear&{steep}")
-    expect(page.get_by_text("Try a lower learning rate")).to_be_visible()
+def test_the_keyboard_goes_through_the_worked_example_after_a_run_has_played(visit):
+    page = visit("/?speed=max")
+    wait_for_status(page, "finished")
+    go_to(page, "Step by step")
+    expect(page.get_by_role("button", name="Worked example")).to_have_attribute(
+        "aria-current", "true"
+    )
+    for stage in ("forward", "loss", "gradient-2", "gradient-1", "chain-rule", "update"):
+        page.keyboard.press("ArrowRight")
+        settle(page)
+        assert (query(page)["update"], query(page)["stage"]) == ("1", stage)
+        assert checked(page, SHEET)
+    page.locator(f'{SHEET} [data-pick="g-1-1-1"]').press("Enter")
+    settle(page)
+    assert list(checked(page, DETAIL)) == ["g-1-1-1"]
+    page.keyboard.press("Escape")
+    expect(page.locator(DETAIL)).to_have_count(0)
 
 
-def test_it_starts_at_the_playgrounds_pause_if_that_is_in_the_same_experiment(visit):
-    page = visit("/?epochs=10&speed=1")
-
-    def pause_at(update):
-        wait_for_epoch(page, 0)
-        page.get_by_label("Timeline").fill(str(update))
-        expect(page.locator(".dl-clock")).to_contain_text(f"update {update}")
-
-    def starts_at(number):
-        go_to(page, "Step by step")
-        expect(page.get_by_role("spinbutton")).to_have_value(str(number))
-        page.wait_for_url(f"**update={number}&*")
-
-    pause_at(44)
-    starts_at(45)
-    go_to_update(page, 100)
-    page.wait_for_url("**update=100&*")
-    go_to(page, "Playground")
-    pause_at(300)
-    starts_at(300)  # the run's last update
-    go_to(page, "Playground")
-    pause_at(44)
-    nudge(page, "Noise")
-    starts_at(1)
-
-
-def test_the_address_holds_the_update_and_the_stage_through_a_reload_and_back(visit):
-    page = visit("/step-by-step")
-    go_to_update(page, 50)
-    page.wait_for_url("**update=50&*")
-    stage = page.get_by_role("radio").nth(4)
-    stage.click()
-    page.wait_for_url("**update=50&stage=gradient-2")
+def test_clicks_choose_an_example_a_weight_and_a_path_and_the_link_keeps_them(visit):
+    page = visit("/step-by-step?hidden=2&optimizer=adam&l1=0.001&update=45&stage=loss")
+    bar = page.locator(".dl-stepping .point").nth(2).bounding_box()
+    page.mouse.click(bar["x"] + bar["width"] / 2, bar["y"] + bar["height"] / 2, delay=100)
+    expect(page.get_by_label("Example", exact=True)).to_have_value("3")
+    page.get_by_role("button", name="Chain rule").click()
+    line = page.locator('[data-pick="edge-1-2-2"]').bounding_box()
+    page.mouse.click(line["x"] + line["width"] / 2, line["y"] + line["height"] / 2)
+    expect(page.locator(".dl-lit")).to_have_count(2)
+    page.locator('.dl-result[data-pick="path-1-2-3-2-1"]').click()
+    expect(page.locator(".dl-lit")).to_have_count(1)
     page.reload()
-    expect(page.get_by_role("spinbutton")).to_have_value("50")
-    expect(stage).to_be_checked()
-    go_to_update(page, 60)
-    page.wait_for_url("**update=60&*")
+    expect(page.locator(DETAIL)).to_contain_text("Example 3. The path")
+    page.get_by_role("button", name="Next").click()
+    page.get_by_label("NumPy code").check()
+    expect(page.locator("pre")).to_contain_text("def update")
+    run = Run(Experiment(hidden=2, optimizer="adam", l1=0.001))
+    run.advance(45)
+    assert abs(checked(page, SHEET)["new-1-2-2"] - run.weights[0][1, 1]) < 1e-4
+
+
+def test_on_a_phone_nothing_is_cut_off_and_a_tapped_number_opens_in_view(visit):
+    page = visit("/step-by-step?dataset=iris&stage=forward", viewport=PHONE)
+    page.locator(f"{SHEET} .dl-result").first.click()
+    expect(page.locator(DETAIL)).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("button", name="Next")).to_be_in_viewport(ratio=1)
+    for part in (page.get_by_test_id("stMain"), page.locator(SHEET), page.locator(DETAIL)):
+        assert part.evaluate("part => part.scrollWidth <= part.clientWidth")
+
+
+def test_it_opens_where_the_playground_was_paused_and_back_undoes_a_typed_update(visit):
+    page = visit("/?epochs=10&speed=1")
+    wait_for_epoch(page, 0)
+    page.get_by_label("Timeline").fill("44")
+    expect(page.locator(".dl-clock")).to_contain_text("update 44")
+    go_to(page, "Step by step")
+    update = page.get_by_role("textbox", name="Update")
+    expect(update).to_have_value("45")
+    update.fill("100")
+    update.press("ArrowLeft")  # it moves the caret, and not the stage
+    update.press("Enter")
+    page.wait_for_url("**update=100&stage=minibatch")
     page.go_back()
-    expect(page.get_by_role("spinbutton")).to_have_value("50")
+    expect(update).to_have_value("45")

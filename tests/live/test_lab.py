@@ -179,13 +179,6 @@ def test_damaged_storage_is_passed_over():
         assert tab.batches and not tab.alerts
 
 
-def test_step_by_step_opens_where_the_playground_was_paused():
-    tab = Tab(**SMALL)
-    tab.watch_to(12, playing=False)
-    tab.go_to("step-by-step")
-    assert tab.query["update"] == "13"
-
-
 def test_presenting_lasts_across_pages_and_reloads():
     tab = Tab(**SMALL)
     tab.press("Present")

@@ -2,20 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
 from descentlab.arrays import Array
-from descentlab.experiment.experiment import Experiment
 from descentlab.model.backprop import Pass
-from descentlab.model.losses import make_loss
+from descentlab.model.losses import Loss
 from descentlab.model.network import Network
 from descentlab.model.penalties import penalty
 
 NUDGE = 1e-6
 _MOST = 32  # parameters checked in a layer
-_WORK = 20_000_000  # parameters × rows, over all the forward passes of one check
+_WORK = 5_000_000  # parameters × rows, over all the forward passes of one check
 _TOLERANCE = {"float64": 1e-6, "float32": 1e-3}
 
 
@@ -46,38 +44,44 @@ class GradientCheck:
         return bool(self.error <= _TOLERANCE[self.precision] * size + rounding)
 
 
-def check_gradient(
-    network: Network,
-    settings: Experiment,
-    parameters: Array,
-    gradient: Array,
-    batch: tuple[Array, Array],
-    masks: Sequence[Array | None],
-) -> list[GradientCheck]:
-    """A check a layer, always in float64, of the mean loss plus L2 under the same dropout masks."""
-    nudged, (x, y) = parameters.astype(float), (part.astype(float) for part in batch)
-    rows, loss = x.shape[1], make_loss(settings.loss, network.sizes[-1])
-    passes = Pass(network, loss, nudged, rows, bool(settings.dropout))
-    for layer, mask in zip(passes.layers, masks, strict=True):
-        if layer.mask is not None:
-            layer.mask[...] = mask
+class Objective:
+    """A batch's mean loss plus L2, under fixed dropout masks and always in float64."""
 
-    def objective(position: int, nudge: float) -> float:
-        nudged[position] += nudge
-        value = loss.value(passes.forward(x), y).mean()
-        if settings.l2:
-            value += penalty(nudged * network.is_weight, 0, settings.l2)
-        nudged[position] = parameters[position]
+    def __init__(
+        self,
+        network: Network,
+        loss: Loss,
+        l2: float,
+        parameters: Array,
+        batch: tuple[Array, Array],
+        masks: Sequence[Array | None],
+    ) -> None:
+        self.network, self._loss, self._l2 = network, loss, l2
+        self._parameters, self._x, self._y = (part.astype(float) for part in (parameters, *batch))
+        self.rows = batch[0].shape[1]
+        dropout = any(mask is not None for mask in masks)
+        self._passes = Pass(network, loss, self._parameters, self.rows, dropout)
+        for layer, mask in zip(self._passes.layers, masks, strict=True):
+            if layer.mask is not None:
+                layer.mask[...] = mask
+
+    def nudged(self, position: int, by: float) -> float:
+        """Its value with one parameter moved."""
+        parameters, original = self._parameters, self._parameters[position]
+        parameters[position] += by
+        value = self._loss.value(self._passes.forward(self._x), self._y).mean()
+        if self._l2:
+            value += penalty(parameters * self.network.is_weight, 0, self._l2)
+        parameters[position] = original
         return float(value)
 
-    count = int(np.clip(_WORK // (network.size * max(rows, 10) * len(network.shapes)), 1, _MOST))
-    checks = []
-    for start, stop in pairwise(network.bounds):
-        steepest = start + np.abs(gradient[start:stop]).argmax()
-        spread = np.linspace(start, stop - 1, min(count, stop - start)).round().astype(int)
-        positions = np.array([steepest, *spread[spread != steepest]][:count])
-        above, below = (np.array([objective(p, n) for p in positions]) for n in (NUDGE, -NUDGE))
-        checks.append(
-            GradientCheck(positions, above, below, gradient[positions], settings.precision)
-        )
-    return checks
+
+def check_gradient(objective: Objective, gradient: Array, layer: int) -> GradientCheck:
+    network = objective.network
+    start, stop = network.bounds[layer : layer + 2]
+    count = int(np.clip(_WORK // (network.size * max(objective.rows, 10)), 1, _MOST))
+    steepest = start + np.abs(gradient[start:stop]).argmax()
+    spread = np.linspace(start, stop - 1, min(count, stop - start)).round().astype(int)
+    positions = np.array([steepest, *spread[spread != steepest]][:count])
+    above, below = (np.array([objective.nudged(p, n) for p in positions]) for n in (NUDGE, -NUDGE))
+    return GradientCheck(positions, above, below, gradient[positions], gradient.dtype.name)

@@ -1,12 +1,13 @@
 """One update of a run, with every number that the trainer worked with."""
 
+from bisect import bisect_right
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from descentlab.analysis.gradient_check import GradientCheck, check_gradient
+from descentlab.analysis.gradient_check import GradientCheck, Objective, check_gradient
 from descentlab.arrays import Array
 from descentlab.data.dataset import Dataset
 from descentlab.experiment.experiment import Experiment
@@ -19,19 +20,17 @@ from descentlab.training.run import TrainingRun
 from descentlab.training.trainer import Trainer
 from descentlab.training.work import Work, in_slices
 
-KEPT_ROWS = 3  # a layer's values are kept for the first few rows of the batch
-
 
 @dataclass(frozen=True, eq=False)
 class LayerValues:
-    """Each is (units, kept rows). The output layer has no h, mask or slope."""
+    """Each is (units, rows). The output layer has no h, mask or slope."""
 
     below: Array  # what the layer is given, above a row of ones
     z: Array
     delta: Array
     h: Array | None = None
     mask: Array | None = None
-    slope: Array | None = None  # f′(z), times the mask
+    slope: Array | None = None  # f′(z)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +46,7 @@ class Update:
     rows: Array  # the batch, as positions in the dataset
     layers: list[LayerValues]
     losses: Array  # (rows,)
-    checks: list[GradientCheck]  # one a layer
+    objective: Objective
     rate: float
     optimizer_before: Optimizer
     optimizer_after: Optimizer
@@ -57,6 +56,22 @@ class Update:
     stepped: Array  # after the optimiser
     shrunk: Array  # after L1
     after: Array  # after any edit by hand: the run's next weights
+    _checks: dict[int, GradientCheck] = field(default_factory=dict)
+
+    def check(self, layer: int) -> GradientCheck:
+        if layer not in self._checks:
+            self._checks[layer] = check_gradient(self.objective, self.gradient, layer)
+        return self._checks[layer]
+
+    def position(self, layer: int, unit: int, source: int) -> int:
+        """A weight's place in the flat vectors."""
+        return int(self.network.bounds[layer]) + unit * self.network.shapes[layer][1] + source
+
+    def locate(self, position: int) -> tuple[int, int, int]:
+        """The layer, unit and source of a place in the flat vectors."""
+        layer = bisect_right(self.network.bounds, position) - 1
+        unit, source = divmod(position - self.network.bounds[layer], self.network.shapes[layer][1])
+        return layer, unit, source
 
 
 def watch_update(trainer: Trainer, dataset: Dataset) -> Update:
@@ -101,7 +116,7 @@ def watch_update(trainer: Trainer, dataset: Dataset) -> Update:
         rows=rows,
         layers=_layer_values(passes, x),
         losses=trainer.loss.value(passes.output.z, y),
-        checks=check_gradient(network, settings, before, seen["gradient"], (x, y), masks),
+        objective=Objective(network, trainer.loss, settings.l2, before, (x, y), masks),
         rate=float(seen["rate"]),
         optimizer_before=optimizer_before,
         optimizer_after=optimizer_after,
@@ -114,15 +129,16 @@ def watch_update(trainer: Trainer, dataset: Dataset) -> Update:
 
 
 def _layer_values(passes: Pass, x: Array) -> list[LayerValues]:
-    def kept(*arrays: Array | None) -> list[Any]:
-        return [None if values is None else values[:, :KEPT_ROWS].copy() for values in arrays]
-
     values, below = [], x
     for layer in passes.layers:
-        values.append(kept(below, layer.z, layer.delta, layer.h, layer.mask, layer.slope))
-        below = layer.a
-    values.append(kept(below, passes.output.z, passes.output.delta))
-    return [LayerValues(*arrays) for arrays in values]
+        slope = np.empty_like(layer.z)  # the pass's own has the mask in it
+        layer.activation.slope(layer.z, layer.h, slope)
+        mask = None if layer.mask is None else layer.mask.copy()
+        kept = layer.a.copy()
+        h = kept[:-1] if mask is None else layer.h.copy()
+        values.append(LayerValues(below, layer.z.copy(), layer.delta.copy(), h, mask, slope))
+        below = kept
+    return [*values, LayerValues(below, passes.output.z.copy(), passes.output.delta.copy())]
 
 
 class Stepper:

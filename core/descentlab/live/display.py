@@ -60,6 +60,7 @@ class Display:
         self.pause_next = False  # the next run opens standing still, for more to be changed
         self.revealed = False  # whether the screen has revealed these runs' test scores
         self._on_screen = False
+        self._end: int | None = None  # the last tick of the runs that were left
         state.holders.append(self._make_room)
 
     def read_link(self, query: Mapping[str, str]) -> None:
@@ -86,6 +87,12 @@ class Display:
         """Whether the visitor has watched these runs to their end, and let go of any slider."""
         return self.stream is not None and self.playhead.ended and self.hold is None
 
+    @property
+    def paused(self) -> bool:
+        """Whether the runs stand still short of their end."""
+        end = self.stream.timeline.end if self.stream else self._end
+        return not self.playhead.playing and (end is None or self.playhead.tick < end)
+
     def follow(self, playhead: Playhead) -> None:
         if self.stream and playhead.run == self.stream.id and "opening" not in self.state.jobs:
             self.playhead = playhead.model_copy(update={"ended": playhead.ended or self.ended})
@@ -110,6 +117,7 @@ class Display:
     def leave(self) -> None:
         """The player no longer shows these runs. They will come back where they were left."""
         self._on_screen, self.hold = False, None
+        self._end = self.stream.timeline.end if self.stream else self._end
         if self.stream and (self.stream.is_draft or not self.stream.is_small):
             self.stream = None
 

@@ -24,8 +24,8 @@ def stage_lines(script: str, stage: str, optimizer: str) -> str:
         shown = _excerpt(functions["gradients"], r"def |(z|h|mask|a)\d+ = ")
     elif kind == "Loss":
         shown = functions["loss"]
-    elif kind == "Gradient":
-        n = layer or "1"
+    elif kind in ("Gradient", "Chain"):
+        n = r"\d+" if kind == "Chain" else layer or "1"
         shown = _excerpt(functions["gradients"], rf"def |# d is|d{n}\b|return|.*\.T @ d{n}\b|\]")
     else:
         shown = _training_loop(lines, until="update(")

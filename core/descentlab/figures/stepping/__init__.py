@@ -1,1 +1,1 @@
-"""One update, stage by stage: equations with a run's numbers, a picture, and the source."""
+"""One update, stage by stage: every number with the arithmetic that gives it, and a picture."""

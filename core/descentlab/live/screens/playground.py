@@ -35,10 +35,10 @@ class PlaygroundScreen(Screen):
 
     @property
     def paused_step(self) -> int:
-        """The update at which the current experiment was left standing, or 0."""
+        """The update at which the current experiment was paused, or 0."""
         display = self.display
         current = display.lineup is not None and display.lineup == self.lineup()
-        return display.playhead.tick if current and not display.playhead.playing else 0
+        return display.playhead.tick if current and display.paused else 0
 
     def open(self, query: Mapping[str, str]) -> None:
         own = (*LINK_KEYS, "runs")

@@ -17,6 +17,7 @@ export class Button extends Widget {
     if (spec.html) this.button.innerHTML = spec.html;
     else setText(this.button, spec.label);
     setAttribute(this.button, "title", spec.help);
+    setAttribute(this.button, "aria-current", spec.current || undefined);
     // A button that is disabled outright would drop the keyboard's focus.
     setAttribute(this.button, "aria-disabled", spec.disabled || undefined);
   }

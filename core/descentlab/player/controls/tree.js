@@ -4,6 +4,7 @@ import { Chart, Progress } from "./chart.js";
 import { CopyBox } from "./copy.js";
 import { Button, FileBox, Menu, TextBox, Tiles, Toggle } from "./inputs.js";
 import { Dialog, Drawer, Group, Image, Markup, Stage, Table, Words } from "./layout.js";
+import { Sheet, Shortcut } from "./sheet.js";
 import { Slider } from "./slider.js";
 
 const TYPES = {
@@ -18,6 +19,8 @@ const TYPES = {
   markup: Markup,
   menu: Menu,
   progress: Progress,
+  sheet: Sheet,
+  shortcut: Shortcut,
   slider: Slider,
   stage: Stage,
   table: Table,
