@@ -62,8 +62,8 @@ def settings(page, turn):
         pick = partial(menu.select_option, index=(turn + 1) % 2)
         yield "a menu", new_run(page, pick, "input")
     yield "add a unit", new_run(page, page.get_by_test_id("add-unit").first.click)
-    yield "a switch", new_run(page, page.get_by_text("Standardise", exact=True).click)
-    yield "a feature", new_run(page, page.get_by_text("x₁x₂").first.click)
+    yield "a switch", new_run(page, page.get_by_label("Standardise", exact=True).click)
+    yield "a feature", new_run(page, page.get_by_label("x₁x₂").first.click)
 
 
 def player(page, turn):
