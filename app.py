@@ -2,8 +2,9 @@
 
 import asyncio
 import gc
+import logging
 from collections.abc import AsyncIterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from functools import cache
 from importlib import import_module
@@ -41,6 +42,15 @@ MultiPartParser.spool_max_size = 2**40
 # Streamlit would ignore one over 512 kB. Streamlit has a setting for neither.
 vars(h11_impl)["DEFAULT_MAX_INCOMPLETE_EVENT_SIZE"] = links.MAX_LENGTH + 2**16  # with the headers
 vars(query_params)["CLIENT_STATE_QUERY_STRING_MAX_LENGTH"] = links.MAX_LENGTH
+
+
+def is_a_fault(record: logging.LogRecord) -> bool:
+    """Streamlit would print a traceback for each download whose visitor has left."""
+    error = record.exc_info[1] if record.exc_info else None
+    return not (error and isinstance(error.__cause__, CancelledError))
+
+
+logging.getLogger("streamlit.runtime.backend_operation_handler").addFilter(is_a_fault)
 
 
 class PageName(StringConvertor):
@@ -91,11 +101,14 @@ async def player_file(request: Request) -> Response:
 async def forget_those_gone() -> None:
     """A Lab is kept for as long as Streamlit keeps a session, in case its tab connects again."""
     seconds = st.get_option("server.disconnectedSessionTTL")
+    gone = 0
     while True:
         await asyncio.sleep(max(seconds / 12, 0.1))
         # Streamlit drops an expired session, and its files, only when another visitor leaves.
         sessions = runtime.get_instance()._session_mgr._session_storage._cache  # type: ignore[attr-defined]
-        if VISITORS.forget_those_gone(seconds) + len(sessions.expire()):
+        # A session lets go of its Lab only as it is collected, so the Lab takes another round.
+        earlier, gone = gone, VISITORS.forget_those_gone(seconds) + len(sessions.expire())
+        if gone or earlier:
             memory.give_back()
 
 

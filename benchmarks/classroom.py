@@ -88,7 +88,8 @@ def memory(browser, file):
         print(f"Server MB at first, then with an upload and after it, 3 times: {', '.join(sizes)}")
         sizes = []
         for _ in range(3):
-            asyncio.run(attend(server.url, 100, 0.7))
+            with ThreadPoolExecutor(1) as pool:  # Playwright has this thread's event loop
+                pool.submit(asyncio.run, attend(server.url, 100, 0.7)).result()
             sizes.append(size())
         print(f"Server MB after each 100 of 300 more visits: {', '.join(sizes)}")
 

@@ -62,6 +62,14 @@ def test_what_the_first_release_allowed_in_a_batch_is_still_allowed(hidden, rows
     LabState().admit([Experiment(**rows, **layers, batch_size=batch)])
 
 
+def test_rows_that_do_not_fit_are_refused_by_their_number():
+    wide = budget.Shape(rows=100_000, train_rows=75_000, inputs=200, features=200, outputs=1)
+    with pytest.raises(
+        InputError, match=r"samples must be at most [34]\d,000 for a model of 200-1"
+    ):
+        budget.Request([(Experiment(**ROWS), wide)], budget.ON_SCREEN).check()
+
+
 def test_races_of_eight_are_allowed_on_the_most_rows_and_with_the_largest_network():
     for base in (Experiment(**ROWS), Experiment(hidden=(128,) * 8)):
         LabState().admit([base.replace(seed=seed) for seed in range(8)])

@@ -10,6 +10,7 @@ from descentlab.figures import theme
 from descentlab.figures.refits import decomposition, refits_figure
 from descentlab.live import nodes
 from descentlab.live.nodes import Node
+from descentlab.live.state import LARGE
 from descentlab.training import budget
 from descentlab.training.work import Work
 
@@ -34,6 +35,11 @@ class Refitting:
         self._done: Experiment | None = None
         self._refits: Refits | None = None
         self._figure, self._fault, self._progress = _NO_FIGURE, "", 0.0
+        screen.state.holders.append(self._make_room)
+
+    def _make_room(self) -> None:
+        if self._refits and self._refits.sample.inputs.nbytes > LARGE:
+            self._refits = self._done = None
 
     def start(self) -> None:
         comparison = self._screen.comparison
