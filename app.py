@@ -109,6 +109,7 @@ async def forget_those_gone() -> None:
         # A session lets go of its Lab only as it is collected, so the Lab takes another round.
         earlier, gone = gone, VISITORS.forget_those_gone(seconds) + len(sessions.expire())
         if gone or earlier:
+            runtime.get_instance().media_file_mgr.remove_orphaned_files()  # their downloads
             memory.give_back()
 
 
