@@ -113,7 +113,7 @@ class Lab:
             message = self._inbox.popleft()
             if isinstance(message, Hello):
                 hello, request = message, None
-            elif isinstance(message, Frames) and message.count:
+            elif isinstance(message, Frames) and (message.count or not (request and request.count)):
                 request = message
             if not self._is_outdated(message):
                 self._apply(message)
