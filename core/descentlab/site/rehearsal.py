@@ -28,7 +28,7 @@ def _import_all(packages: Path) -> None:
     for package in pkgutil.iter_modules([str(packages)]):
         import_module(package.name)
     for module in pkgutil.walk_packages([str(Path(__file__).parents[1])], "descentlab."):
-        with suppress(ModuleNotFoundError):  # it needs the server's packages, such as pandas
+        with suppress(ImportError):  # it needs what only a server has, such as pandas
             import_module(module.name)
 
 
