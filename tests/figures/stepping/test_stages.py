@@ -66,7 +66,7 @@ def test_the_worked_example_hides_nothing():
         *({"dataset": "curve", "loss": name} for name in ("squared", "absolute", "huber")),
         {"dataset": "linear", "loss": "huber", "hidden": (), "standardize": True},
         {"dataset": "blobs", "hidden": (), "schedule": "step"},
-        {"model": "logistic", "hidden": (), "positive": "class 0"},
+        *({"model": "logistic", "hidden": (), "positive": positive} for positive in (0, 1)),
         {"dropout": 0.3, "activation": "relu,tanh", "l2": 0.1},
         {
             "dropout": (0, 0.5),

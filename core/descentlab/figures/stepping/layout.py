@@ -21,7 +21,7 @@ class Focus(NamedTuple):
 
     example: int
     weight: Edge
-    number: str = ""  # the name of the one whose working is open
+    path: str = ""  # the name of the one whose working is open, if any
 
 
 class Stage(NamedTuple):

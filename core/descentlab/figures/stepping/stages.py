@@ -173,7 +173,7 @@ def _gradient(u: Update, focus: Focus, layer: int) -> Stage:
 
 def _chain_rule(u: Update, focus: Focus) -> Stage:
     k, weights = focus.example, dict(enumerate(u.network.layers(u.before)))
-    lit = chain.lit(u, focus.weight, focus.number)
+    lit = chain.lit(u, focus.weight, focus.path)
     return drawn(
         u,
         "The weight is blue and its paths are orange. Click a path's result to see it alone.",

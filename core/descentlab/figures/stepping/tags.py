@@ -1,18 +1,21 @@
 """HTML and SVG elements as text."""
 
+from functools import lru_cache
 from html import escape
 
 
 def tag(name: str, look: str, *inside: str, **attributes: object) -> str:
     """`inside` is markup, so a user's text must be escaped first. `look` names the classes."""
-    named = {key.replace("_", "-"): value for key, value in attributes.items()}
-    named["class"] = " ".join(f"dl-{word}" for word in look.split()) or None
-    written = (
-        f' {key}="{escape(str(value))}"' for key, value in named.items() if value is not None
-    )
-    return f"<{name}{''.join(written)}>{''.join(inside)}</{name}>"
+    start = name
+    for key, value in attributes.items():
+        if value is not None:
+            start += f' {key.replace("_", "-")}="{escape(str(value))}"'
+    if look:
+        start += f' class="dl-{" dl-".join(look.split())}"'
+    return f"<{start}>{''.join(inside)}</{name}>"
 
 
+@lru_cache(4096)
 def symbol(letter: str, *units: int, layer: int | None = None) -> str:
     """A letter with its layer above and its units below. Both are given from 0 and shown from 1."""
     above = "" if layer is None else tag("sup", "", f"({layer + 1})")

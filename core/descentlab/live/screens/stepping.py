@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from functools import partial
+from functools import lru_cache, partial
 from html import escape
 from itertools import islice
 
@@ -42,6 +42,7 @@ class SteppingScreen(Screen):
         self._stepper: Stepper | None = None
         self._update: Update | None = None
         self._sought, self._progress = 0, 0.0
+        self._stage = lru_cache(1)(stage)  # a click on a number leaves the stage as it is
 
     @property
     def place(self) -> Place:
@@ -73,6 +74,7 @@ class SteppingScreen(Screen):
     def leave(self) -> None:
         super().leave()
         self._stepper = self._update = None
+        self._stage.cache_clear()
 
     def link(self) -> dict[str, str]:
         return super().link() | ({"worked": "1"} if self._worked else {}) | self.place.link()
@@ -87,6 +89,7 @@ class SteppingScreen(Screen):
         elif self._sought == place.update and (self._update or "stepping" in self.state.jobs):
             return
         self.state.jobs.cancel("stepping")
+        self._stage.cache_clear()
         self._update, self._sought, work = None, place.update, self._seek(self._stepper, place)
         if len(list(islice(work, _SLICES_AT_ONCE))) == _SLICES_AT_ONCE:
             self.state.jobs.start("stepping", work)
@@ -184,8 +187,9 @@ class SteppingScreen(Screen):
     def _body(self, update: Update, stepper: Stepper) -> Node:
         place = self.place
         number = names.find(update, place.number)
-        focus = place.focus(update)._replace(number=number.name if number else "")
-        now, title = stage(update, place.stage, focus), stage_names(place.experiment)[place.stage]
+        picked, title = number.name if number else "", stage_names(place.experiment)[place.stage]
+        focus = place.focus(update)._replace(path=picked if picked.startswith("path") else "")
+        now = self._stage(update, place.stage, focus)
         ends = stepper.run.diverged and update.number == stepper.last
         side = nodes.group(
             "stepping-side",
@@ -194,7 +198,7 @@ class SteppingScreen(Screen):
                 example_choice(place, update),
                 weight_choices(place, update) if isinstance(now.picture, str) else None,
             ),
-            self._picture(now, focus.number),
+            self._picture(now, picked),
             nodes.words("caption", now.caption, "note"),
             [nodes.alert("ends", "The next update diverges, so the run stops here")] * ends,
         )
@@ -217,7 +221,7 @@ class SteppingScreen(Screen):
         work = nodes.group(
             "stepping-work",
             self._sheet(
-                "workings", title, code + now.sheet, f"{title} {bool(code)}", picked=focus.number
+                "workings", title, code + now.sheet, f"{title} {bool(code)}", picked=picked
             ),
             detail,
             nodes.group(

@@ -65,7 +65,7 @@ class Place:
         layer = min(self.weight[0], len(update.layers) - 1)
         units, sources = update.network.shapes[layer]
         weight = layer, min(self.weight[1], units - 1), min(self.weight[2], sources - 1)
-        return Focus(min(self.example, len(update.rows) - 1), weight, self.number)
+        return Focus(min(self.example, len(update.rows) - 1), weight)
 
 
 def _slugs(experiment: Experiment) -> list[str]:
