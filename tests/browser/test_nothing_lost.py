@@ -51,6 +51,7 @@ class AtWork:
         self.form.wait_for_url("**draft=*")
         self.form.get_by_role("textbox", name="A few sentences").fill("Typed before.")
         paste(self.table)
+        self.table.wait_for_url("**dataset=table*")
 
     def wait_for_streamlit_to_be(self, connected):
         for page in (self.form, self.table):
@@ -89,7 +90,7 @@ def test_the_first_edits_after_a_restart_count(visit):
         tabs = AtWork(lambda url: visit(url, offline_ok=True), server.url)
         steady = visit(f"{server.url}/?epochs=20000&speed=10", offline_ok=True)
         wait_for_epoch(steady, 0)
-        run, address, chosen = shown(steady, "run"), steady.url, tabs.table.url
+        run, address, chosen = shown(steady, "run"), steady.url, linked(tabs.table)
     tabs.edit_while_away()
     epoch = float(shown(steady, "epoch"))
     with serving(port=port):
@@ -98,10 +99,10 @@ def test_the_first_edits_after_a_restart_count(visit):
         steady.get_by_role("button", name="Pause").click()
         tabs.check_once_back()
         # The rows were in the old server's memory. Given again, they get the same choices.
-        tabs.table.get_by_text("Give that table here").wait_for()
         tabs.table.get_by_role("button", name="Read", exact=True).click()
-        tabs.table.get_by_text("30 rows are used").wait_for()
-        assert tabs.table.url == chosen
+        tabs.table.get_by_role("button", name="Open in the Playground").click()
+        tabs.table.wait_for_selector(PLAYGROUND)
+        assert linked(tabs.table) == chosen
 
 
 def test_the_first_edits_after_a_dropped_connection_count(visit, app_url):

@@ -23,25 +23,24 @@ LIMITS = (
 
 
 def upload_or_paste() -> None:
-    def uploaded() -> None:
-        if file := st.session_state["table-file"]:
-            table_state.receive(file.name, file.getvalue())
-
-    def pasted() -> None:
-        table_state.receive("pasted table", st.session_state["table-text"].encode(errors="replace"))
-
+    """No callback is used, because Streamlit has none at the first change after a restart."""
     left, right = st.columns(2)
-    left.file_uploader(
-        "Upload a CSV, TSV, text or Excel file", key="table-file", on_change=uploaded
-    )
+    file = left.file_uploader("Upload a CSV, TSV, text or Excel file", key="table-file")
     with (
         right.form("paste", border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
-        st.text_area(
+        text = st.text_area(
             "Or paste cells from a spreadsheet", key="table-text", height=96, placeholder=_EXAMPLE
         )
-        st.form_submit_button("Read", on_click=pasted)
+        pasted = st.form_submit_button("Read")
+    if pasted:
+        table_state.receive("pasted table", text.encode(errors="replace"))
+        st.rerun()
+    if file and file.file_id != st.session_state.get("table-file-read"):
+        table_state.receive(file.name, file.getvalue())
+        st.session_state["table-file-read"] = file.file_id
+        st.rerun()
 
 
 def reading_options(upload: Upload) -> None:
