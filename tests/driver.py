@@ -49,10 +49,10 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def wait_until_up(url, process):
+def wait_until_up(url, process, path="/_stcore/health"):
     for _ in range(600):
         assert process.poll() is None, "the server stopped"
-        with suppress(OSError), fetch(f"{url}/_stcore/health", timeout=2):
+        with suppress(OSError), fetch(url + path, timeout=2):
             return
         time.sleep(0.05)
     raise TimeoutError(url)

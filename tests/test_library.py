@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from descentlab import Experiment, InputError, Run
+from descentlab import Experiment, InputError, Run, Sweep
 
 X = np.linspace(-3, 3, 40)[:, None]
 
@@ -53,3 +53,16 @@ def test_a_table_that_ends_far_from_the_closed_form_says_so():
         run.finish()
     assert slow.report()["message"].startswith("Not converged")
     assert easy.report()["message"] == ""
+
+
+def test_a_run_and_a_sweep_say_how_they_stand():
+    run = Run(Experiment(epochs=2))
+    run.finish()
+    assert repr(run).startswith("<Run: network 2-8-8-2 on moons, finished at epoch 2 of 2; ")
+    assert f"test_loss {run.metrics['test_loss']:.4g}" in repr(run)
+    assert "<th>train_loss</th>" in run._repr_html_()
+    sweep = Sweep(Experiment(dataset="linear", epochs=2), learning_rate=[1e-4, 0.1, 900], seeds=2)
+    assert repr(sweep) == "<Sweep: learning_rate (3 values) × 2 seeds, 0 of 6 runs done>"
+    sweep.finish()
+    assert "2 diverged; best" in repr(sweep) and repr(sweep).endswith("at learning_rate=0.1>")
+    assert sweep._repr_html_().count("<td>diverged</td>") == 2

@@ -11,8 +11,9 @@ if TYPE_CHECKING:
     from descentlab.experiment.experiment import Experiment
     from descentlab.experiment.presets import preset
     from descentlab.library import Run
+    from descentlab.notebook import playground
 
-__all__ = ["Experiment", "InputError", "Run", "Sweep", "bias_variance", "cross_validate", "preset"]
+__all__ = ["Experiment", "InputError", "Run", "Sweep", "bias_variance", "cross_validate", "playground", "preset"]
 
 # Imported on first use, so that `descentlab --help` does not wait for NumPy.
 _HOMES = {
@@ -22,6 +23,7 @@ _HOMES = {
     "Sweep": "compare.sweep",
     "bias_variance": "compare.refits",
     "cross_validate": "compare.cross_validation",
+    "playground": "notebook",
     "preset": "experiment.presets",
 }
 

@@ -1,5 +1,6 @@
 """The public Run: the trainer's own, with tables, DataFrames and figures around it."""
 
+from html import escape
 from numbers import Real
 from typing import TYPE_CHECKING, Any, Self
 
@@ -57,6 +58,25 @@ class Run(TrainingRun):
         if made.experiment.target == table.names[-1]:
             made._answer_like(y)
         return made
+
+    def again(self, experiment: Experiment) -> Self:
+        """A new run of another experiment, with this run's table if it needs one."""
+        made = type(self)(experiment, self.table if experiment.dataset == "table" else None)
+        if made.table and made.dataset.class_names == self.dataset.class_names:
+            made._classes = self._classes
+        return made
+
+    def __repr__(self) -> str:
+        e = self.experiment
+        model = f"{e.model} {'-'.join(map(str, self.network.sizes))}"
+        place = f"{self.status} at epoch {self.epoch:,g} of {self.plan.epochs:,}"
+        metrics = (f"{name} {v:.4g}" for name, v in self.metrics.items() if v is not None)
+        data = e.table.name if e.table else e.dataset
+        return f"<Run: {model} on {data}, {place}; {', '.join(metrics)}>"
+
+    def _repr_html_(self) -> str:
+        """For a notebook: the same line, over the first and the last epochs."""
+        return f"<p>{escape(repr(self)[1:-1])}</p>{self.history.to_html(max_rows=6, index=False)}"
 
     def _answer_like(self, labels: Any) -> None:
         """Predict classes as numbers or booleans if that is how the caller gave them."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from descentlab.analysis.rounding import Expectation, expectation
 from descentlab.data.dataset import Dataset
 from descentlab.experiment.experiment import Experiment
-from descentlab.sharing.scripts import as_notebook, write_script
+from descentlab.sharing.scripts import write_notebook, write_script
 from descentlab.training.work import Work
 
 
@@ -23,4 +23,4 @@ class Scripts:
         return write_script(self.experiment, self.dataset, style, (yield from self.expected()))
 
     def notebook(self, style: str) -> Work[str]:
-        return as_notebook((yield from self.script(style)))
+        return write_notebook(self.experiment, self.dataset, style, (yield from self.expected()))

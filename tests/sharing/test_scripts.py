@@ -226,14 +226,14 @@ def test_a_script_that_magnifies_rounding_states_a_range_and_why():
     assert "magnifies rounding" in words and 0 < low < high
 
 
-def test_a_notebooks_cells_are_the_script():
+def test_a_notebooks_cells_are_the_script_and_two_pictures():
     experiment = Experiment(**SMALL, dataset="xor")
     cells = json.loads(notebook(experiment, "numpy"))["cells"]
     code = [cell["source"] for cell in cells if cell["cell_type"] == "code"]
     for cell in code:
         ast.parse(cell)
     assert len(code) > 4
-    assert_ends_as_the_app(execute("\n".join(code))[0], Run(experiment))
+    assert_ends_as_the_app(execute("\n".join(code[:-2]))[0], Run(experiment))
 
 
 @pytest.mark.parametrize("dataset", ["moons", "spiral"])

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Collection, Mapping
+from html import escape
 from itertools import product
 from math import isnan, prod
 from typing import TYPE_CHECKING, Any
@@ -19,7 +20,7 @@ from descentlab.data.split import Fold
 from descentlab.errors import InputError
 from descentlab.experiment.datasets import data_key, make_dataset
 from descentlab.experiment.experiment import Experiment, bounds
-from descentlab.experiment.settings import shown
+from descentlab.experiment.settings import as_text, shown
 from descentlab.training.cost import stack_size
 from descentlab.training.metrics import TWO_CLASS_METRICS
 
@@ -109,6 +110,26 @@ class Sweep:
         self._waiting = deque(groups.values())
         self._training: list[Place] = []
         self._stack: Stack | None = None
+
+    def __repr__(self) -> str:
+        axes = " × ".join(f"{name} ({len(values)} values)" for name, values in self.axes.items())
+        seeds = f" × {self.seeds} seeds" if self.seeds > 1 else ""
+        text = f"{axes}{seeds}, {len(self.outcomes):,} of {self.runs:,} runs done"
+        if diverged := sum(bool(outcome.diverged_in) for outcome in self.outcomes.values()):
+            text += f", {diverged:,} diverged"
+        measure = self.nearest_measure("test_loss")
+        medians = [(cell, m[1]) for cell in self.cells if (m := self.median(cell, measure))]
+        if sound := [(cell, outcome) for cell, outcome in medians if not outcome.diverged_in]:
+            cell, best = min(sound, key=lambda pair: badness(pair[1], measure))
+            where = ", ".join(f"{name}={as_text(v)}" for name, v in self.values(cell).items())
+            name = measure.replace("score", score_name(self.dataset))
+            text += f"; best median {name} {getattr(best, measure):.4g} at {where}"
+        return f"<Sweep: {text}>"
+
+    def _repr_html_(self) -> str:
+        """For a notebook: the same line, over the results."""
+        table = self.results.to_html(max_rows=20, index=False) if self.outcomes else ""
+        return f"<p>{escape(repr(self)[1:-1])}</p>{table}"
 
     def values(self, cell: Cell) -> dict[str, Any]:
         return {name: self.axes[name][at] for name, at in zip(self.axes, cell, strict=True)}

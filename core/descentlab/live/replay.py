@@ -54,11 +54,9 @@ def replay_html(run: TrainingRun) -> Work[str]:
 @cache
 def _page() -> Template:
     """The template, with the player and Plotly filled in."""
-    files = assets.files()
     # Modules in data: addresses have no folder, so they find each other through an import map.
     modules = {
-        f"player/{name}": _SCRIPT + _base64(_with_full_names(name, files[name]))
-        for name in assets.imported_by("replay.js")
+        name: _SCRIPT + _base64(code.encode()) for name, code in assets.linked("replay.js").items()
     }
     shared = {
         "style": assets.style(),
@@ -67,13 +65,6 @@ def _page() -> Template:
     }
     text = Path(__file__).with_name("replay.html").read_text("utf-8")
     return Environment(autoescape=True).from_string(text, shared)
-
-
-def _with_full_names(name: str, code: bytes) -> bytes:
-    """A module whose relative imports name their modules as the import map does."""
-    return assets.IMPORT.sub(
-        lambda found: f"player/{assets.resolve(name, found[0].decode())}".encode(), code
-    )
 
 
 def _base64(data: bytes) -> str:

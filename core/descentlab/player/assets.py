@@ -4,6 +4,7 @@ import gzip
 import posixpath
 import re
 from functools import cache
+from graphlib import TopologicalSorter
 from hashlib import blake2b
 from importlib.util import find_spec
 from pathlib import Path
@@ -38,6 +39,24 @@ def imported_by(entry: str) -> list[str]:
         imported = (resolve(name, path.decode()) for path in IMPORT.findall(files()[name]))
         found += [module for module in dict.fromkeys(imported) if module not in found]
     return found
+
+
+def linked(entry: str) -> dict[str, str]:
+    """For a page with no folder to import from: each module, after those that it imports.
+
+    They name each other by their keys here, such as player/dom.js.
+    """
+    imports = {
+        name: {path: resolve(name, path.decode()) for path in IMPORT.findall(files()[name])}
+        for name in imported_by(entry)
+    }
+
+    def code(name: str) -> str:
+        full = {path: f"player/{module}".encode() for path, module in imports[name].items()}
+        return IMPORT.sub(lambda found: full[found[0]], files()[name]).decode()
+
+    order = TopologicalSorter({name: paths.values() for name, paths in imports.items()})
+    return {f"player/{name}": code(name) for name in order.static_order()}
 
 
 def resolve(importer: str, path: str) -> str:

@@ -72,6 +72,13 @@ class ScriptRows:
         ]
 
     @property
+    def plotted(self) -> list[int]:
+        """The features that span a picture: the plain inputs, if the others follow from them."""
+        inputs, features = self.dataset.input_names, self.dataset.feature_names
+        plain = inputs if self.features and set(inputs) <= set(features) else features
+        return [features.index(name) for name in plain]
+
+    @property
     def scaled(self) -> dict[str, bool]:
         """What is standardised, x or y, and whether it has a constant column."""
         data, scaled = self.dataset, {}

@@ -2,8 +2,10 @@
 
 import json
 import re
+import tomllib
 from itertools import pairwise
 from math import ceil
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -61,8 +63,10 @@ def script(experiment: Experiment, style: str, table: "Table | None" = None) -> 
 
 
 def notebook(experiment: Experiment, style: str, table: "Table | None" = None) -> str:
-    """The same script as the text of an .ipynb file."""
-    return as_notebook(script(experiment, style, table))
+    """The text of an .ipynb file: the script with its steps explained, and two pictures."""
+    _check_style(style)
+    dataset = make_dataset(experiment, table)
+    return write_notebook(experiment, dataset, style, complete(expectation(experiment, dataset)))
 
 
 def write_script(
@@ -71,6 +75,7 @@ def write_script(
     style: str,
     expected: Expectation | None = None,
     abridged: bool = False,
+    plots: bool = False,
 ) -> str:
     """Nothing is trained. `abridged` leaves out rows that are too many to put on a page."""
     _check_style(style)
@@ -78,6 +83,7 @@ def write_script(
         _facts(experiment, dataset),
         style=style,
         expected=expected,
+        plots=plots,
         rows=ScriptRows(experiment, dataset, abridged),
     )
 
@@ -93,12 +99,16 @@ def sections(source: str) -> dict[str, str]:
     return {title: code.strip() for title, code in zip(parts[::2], parts[1::2], strict=True)}
 
 
-def as_notebook(source: str) -> str:
+def write_notebook(
+    experiment: Experiment, dataset: Dataset, style: str, expected: Expectation | None = None
+) -> str:
+    source = write_script(experiment, dataset, style, expected, plots=True)
+    steps = tomllib.loads((Path(__file__).parent / "templates" / "steps.toml").read_text("utf-8"))
     cells: list[dict[str, Any]] = []
     parts = sections(source)
     del source  # it may carry 50 MB of rows
     for title, code in parts.items():
-        cells.append({"cell_type": "markdown", "source": f"## {title}"})
+        cells.append({"cell_type": "markdown", "source": f"## {title}\n\n{steps[title]}"})
         cells.append({"cell_type": "code", "source": code, "execution_count": None, "outputs": []})
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     document = {

@@ -63,7 +63,9 @@ class EmbedScreen(Screen):
 
     def describe(self) -> Node:
         settings = SettingControls(self.state, self.state.experiment, self.edit, self._remembered)
-        controls = settings.each(name for name in self.controls if name in SETTINGS)
+        # A table's columns are chosen on a page of their own.
+        absent = ("features",) if self.state.experiment.dataset == "table" else ()
+        controls = settings.each(n for n in self.controls if n in SETTINGS and n not in absent)
         controls += filter(None, [reveal.test_score(self.display)])
         return nodes.group(
             "embed",
