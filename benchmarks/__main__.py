@@ -12,6 +12,7 @@ NAMES = (
     "player",
     "sliders",
     "site",
+    "embed",
     "interactions",
     "tables",
     "homework",

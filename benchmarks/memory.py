@@ -16,7 +16,7 @@ from descentlab.data.tables.table import read_table
 from descentlab.experiment.tables import table_experiment
 from descentlab.live import memory
 from descentlab.live.replay import replay_html
-from descentlab.sharing.scripts import as_notebook, write_script
+from descentlab.sharing.scripts import write_notebook
 from descentlab.training.budget import MOST_PROBABILITIES
 from descentlab.training.work import complete
 from tests.live.tab import Tab
@@ -87,7 +87,7 @@ def taken_home(query, script=False):
     experiment = tab.lab.state.experiment
     dataset = tab.lab.state.dataset(experiment)
     if script:
-        return as_notebook(write_script(experiment, dataset, "numpy")).encode()
+        return write_notebook(experiment, dataset, "numpy").encode()
     next(trial := twins(experiment, dataset, 2))  # it is under way beside the download
     return trial, complete(replay_html(tab.lab.state.start_run(experiment))).encode()
 

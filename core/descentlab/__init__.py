@@ -13,7 +13,16 @@ if TYPE_CHECKING:
     from descentlab.library import Run
     from descentlab.notebook import playground
 
-__all__ = ["Experiment", "InputError", "Run", "Sweep", "bias_variance", "cross_validate", "playground", "preset"]
+__all__ = [
+    "Experiment",
+    "InputError",
+    "Run",
+    "Sweep",
+    "bias_variance",
+    "cross_validate",
+    "playground",
+    "preset",
+]
 
 # Imported on first use, so that `descentlab --help` does not wait for NumPy.
 _HOMES = {

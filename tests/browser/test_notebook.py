@@ -37,6 +37,7 @@ def notebook(browser, tmp_path):
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager=readonly",
         "--LanguageServerManager.autodetect=False",
+        '--ServerApp.tornado_settings={"page_config_data": {"buildCheck": False}}',
     ]
     environment = os.environ | {name: str(tmp_path / name) for name in folders}
     with subprocess.Popen(command, cwd=tmp_path, env=environment) as server:
@@ -57,10 +58,11 @@ def notebook(browser, tmp_path):
 def test_widgets_play_side_by_side_and_python_reads_them(notebook):
     page, editors = notebook, notebook.locator(".jp-Cell .cm-content")
     page.get_by_text("(ipykernel) | Idle").wait_for()
-    editors.first.click()
     for count in range(1, 4):
+        editors.nth(count - 1).click()
         page.keyboard.press("Shift+Enter")
         expect(page.locator(PLAYER)).to_have_count(count)
+        page.get_by_role("combobox", name="Speed").last.select_option("10")
     first, second, again = (page.locator(PLAYER).nth(n) for n in range(3))
     for player in (first, second, again):
         expect(player.locator(".main-svg").first).to_be_visible()
@@ -89,4 +91,3 @@ def test_widgets_play_side_by_side_and_python_reads_them(notebook):
     editors.last.press("Control+Enter")
     expect(page.locator(".jp-OutputArea").last).to_contain_text("noise 0.25 epochs 10")
     expect(editors).to_have_count(len(CELLS))
-    page.screenshot(path="/tmp/embed/nb.png")

@@ -85,7 +85,7 @@ def test_a_table_plays_and_its_run_predicts_in_the_tables_own_terms(controls):
     widget = playground(Run.from_table(flats, target="sold", epochs=20), controls)
     tab = view_of(widget)
     tab.set("learning_rate", 0.5)
-    assert not tab.alerts and not {"features", "share", "to-lessons"} & set(tab.nodes)
+    assert not tab.alerts and not {"features", "share", "pin", "to-lessons"} & set(tab.nodes)
     if controls is None:
         tab.set("dataset", "xor")
         assert widget.run.experiment.dataset == "xor"

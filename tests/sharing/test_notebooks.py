@@ -18,6 +18,8 @@ CASES = {
     "more features": {"dataset": "xor", "features": "x1*x2,x2,x1", "standardize": True},
     "other features": {"dataset": "circles", "features": "x1^2,x2^2", "precision": "float32"},
     "curve": {"dataset": "linear", "inputs": 1, "features": "x1,x1^2", "standardize": True},
+    "one logit": {"dataset": "breast_cancer", "model": "logistic", "threshold": 0.3},
+    "stopped early": {"dataset": "xor", "validation_share": 0.2, "patience": 5},
     "quantities": {"dataset": "diabetes"},
     "counts": {"dataset": "iris"},
 }
@@ -50,7 +52,10 @@ def test_the_pictures_show_the_apps_loss_and_fit(case, style, monkeypatch):
     loss, fit, names = pictures(run, style, monkeypatch)
     assert np.allclose(loss.lines[0].get_ydata(), run.history["train_loss"][1:], rtol=1e-4)
     expected = run.predict(run.dataset.inputs[run.dataset.train])
-    assert np.allclose(np.sort(names["predicted"](names["inputs"])), np.sort(expected))
+    drawn = names["predicted"](names["inputs"])
+    if classes := run.dataset.class_names:
+        drawn = [classes.index(names["classes"][k]) for k in drawn]
+    assert np.allclose(np.sort(drawn), np.sort(expected))
     if case == "curve":
         across, up = fit.lines[0].get_data()
         assert np.allclose(up, run.predict(across))

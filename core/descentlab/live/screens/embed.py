@@ -10,6 +10,7 @@ from descentlab.live import nodes
 from descentlab.live.display import LINK_KEYS, Lineup
 from descentlab.live.nodes import Node
 from descentlab.live.screens import reveal
+from descentlab.live.screens.line_sliders import line_sliders
 from descentlab.live.screens.screen import Screen
 from descentlab.live.screens.settings import Remembered, SettingControls
 from descentlab.live.state import LabState
@@ -67,6 +68,7 @@ class EmbedScreen(Screen):
         absent = ("features",) if self.state.experiment.dataset == "table" else ()
         controls = settings.each(n for n in self.controls if n in SETTINGS and n not in absent)
         controls += filter(None, [reveal.test_score(self.display)])
+        controls += line_sliders(self.display, self.state.experiment, self.edit)
         return nodes.group(
             "embed",
             nodes.group("embed-controls", controls, label="Settings") if controls else None,

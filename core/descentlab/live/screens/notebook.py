@@ -7,7 +7,9 @@ from descentlab.live.screens.playground import PlaygroundScreen
 class NotebookScreen(PlaygroundScreen):
     def describe(self) -> Node:
         screen = super().describe()
-        left_out = ("top", "features") if self.state.experiment.dataset == "table" else ("top",)
+        left_out = ["welcome", "pin", "share", "present"]
+        if self.state.experiment.dataset == "table":
+            left_out.append("features")
         for node in screen.walk():
             node.children = [child for child in node.children if child.key not in left_out]
         return screen

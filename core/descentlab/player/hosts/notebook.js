@@ -3,13 +3,17 @@ import { element } from "../dom.js";
 import { LabView } from "../lab_view.js";
 import { restOutOfSight } from "./sight.js";
 
+/** Running and saving work from anywhere. Plain keys would move, change or delete cells. */
+const isForNotebook = ({ key, ctrlKey, metaKey, altKey, shiftKey }) =>
+  ctrlKey || metaKey || altKey || (shiftKey && key === "Enter");
+
 /** `name` tells this view from the others of its `model`. Returns a function that ends it. */
 export function show({ model, el, style, name, plotly }) {
   // Keys are the player's while it has the focus, and the notebook's at all other times.
   const keyboard = element("div", {
     class: "dl-notebook",
     tabindex: -1,
-    "data-lm-suppress-shortcuts": "",
+    onkeydown: (event) => isForNotebook(event) || event.stopPropagation(),
   });
   const view = new LabView({ address: {}, plotly, keyboard });
   keyboard.append(view.root);
