@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from descentlab.compare.stack import Outcome
 from descentlab.compare.variation import differing
+from descentlab.experiment.settings import as_text
 from descentlab.training.metrics import TWO_CLASS_METRICS, score_name
 
 if TYPE_CHECKING:
@@ -46,3 +47,19 @@ def results_csv(sweep: "Sweep", with_test: bool = True) -> str:
     cells = (["" if isinstance(v, float) and isnan(v) else v for v in row] for row in rows)
     csv.writer(file, lineterminator="\n").writerows([columns, *cells])
     return file.getvalue()
+
+
+def summary(sweep: "Sweep") -> str:
+    """In one line: what is varied, how far the sweep has got, and its best cell so far."""
+    sizes = [f"{name} ({len(values)} values)" for name, values in sweep.axes.items()]
+    if sweep.seeds > 1:
+        sizes.append(f"{sweep.seeds} {'folds' if sweep.folds else 'seeds'}")
+    text = f"{' × '.join(sizes)}, {len(sweep.outcomes):,} of {sweep.runs:,} runs done"
+    if diverged := sum(bool(outcome.diverged_in) for outcome in sweep.outcomes.values()):
+        text += f", {diverged:,} diverged"
+    if best := sweep.best_cells():
+        cell, measure = next(iter(best)), sweep.deciding_measure("validation_loss")
+        name = measure.replace("score", score_name(sweep.dataset))
+        where = ", ".join(f"{key}={as_text(value)}" for key, value in sweep.values(cell).items())
+        text += f"; best {name} {getattr(best[cell], measure):.4g}" + f" at {where}" * bool(where)
+    return text

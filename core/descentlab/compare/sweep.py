@@ -11,7 +11,7 @@ import numpy as np
 
 from descentlab.analysis.baselines import true_weights
 from descentlab.compare.folds import scored_by_fold, with_rows_to_stop_on
-from descentlab.compare.results import results_frame
+from descentlab.compare.results import results_frame, summary
 from descentlab.compare.stack import Outcome, Stack, shape, stack_key
 from descentlab.compare.value_lists import read_values
 from descentlab.compare.variation import data_differences, losses_compare, variant
@@ -20,7 +20,7 @@ from descentlab.data.split import Fold
 from descentlab.errors import InputError
 from descentlab.experiment.datasets import data_key, make_dataset
 from descentlab.experiment.experiment import Experiment, bounds
-from descentlab.experiment.settings import as_text, shown
+from descentlab.experiment.settings import shown
 from descentlab.training.cost import stack_size
 from descentlab.training.metrics import TWO_CLASS_METRICS
 
@@ -112,24 +112,12 @@ class Sweep:
         self._stack: Stack | None = None
 
     def __repr__(self) -> str:
-        axes = " × ".join(f"{name} ({len(values)} values)" for name, values in self.axes.items())
-        seeds = f" × {self.seeds} seeds" if self.seeds > 1 else ""
-        text = f"{axes}{seeds}, {len(self.outcomes):,} of {self.runs:,} runs done"
-        if diverged := sum(bool(outcome.diverged_in) for outcome in self.outcomes.values()):
-            text += f", {diverged:,} diverged"
-        measure = self.nearest_measure("test_loss")
-        medians = [(cell, m[1]) for cell in self.cells if (m := self.median(cell, measure))]
-        if sound := [(cell, outcome) for cell, outcome in medians if not outcome.diverged_in]:
-            cell, best = min(sound, key=lambda pair: badness(pair[1], measure))
-            where = ", ".join(f"{name}={as_text(v)}" for name, v in self.values(cell).items())
-            name = measure.replace("score", score_name(self.dataset))
-            text += f"; best median {name} {getattr(best, measure):.4g} at {where}"
-        return f"<Sweep: {text}>"
+        return f"<Sweep: {summary(self)}>"
 
     def _repr_html_(self) -> str:
         """For a notebook: the same line, over the results."""
         table = self.results.to_html(max_rows=20, index=False) if self.outcomes else ""
-        return f"<p>{escape(repr(self)[1:-1])}</p>{table}"
+        return f"<p>Sweep: {escape(summary(self))}</p>{table}"
 
     def values(self, cell: Cell) -> dict[str, Any]:
         return {name: self.axes[name][at] for name, at in zip(self.axes, cell, strict=True)}
