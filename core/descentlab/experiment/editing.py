@@ -189,7 +189,7 @@ def chosen_epochs(experiment: Experiment, train_rows: int) -> int:
         before = Plan(experiment.replace(changes=experiment.changes[:count]), train_rows)
         wanted = dict(change.settings).get("epochs")
         if wanted and (change.step, wanted) != (before.steps, _doubled(before)):
-            epochs = int(wanted)
+            epochs = experiment.phases()[count + 1][1].epochs
     return epochs
 
 
