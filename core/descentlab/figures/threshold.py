@@ -84,7 +84,7 @@ def _square(kind: str, title: str, across: str, up: str, guide: list[float], not
     """Both axes run from 0 to 1. A dashed line joins the two heights of `guide`."""
     line = theme.key("", line={"color": MUTED, "width": 1, "dash": "dash"}, hoverinfo="skip")
     x, y = (theme.axis(name, [-0.04, 1.04], dtick=0.5) for name in (across, up))
-    margin = {"l": 46, "r": 4, "t": 4, "b": 42}
+    margin = {"l": 46, "r": 4, "t": 8, "b": 42}
     figure = theme.figure([line | {"x": [0, 1], "y": guide}], x, y, margin, showlegend=False)
     return {"kind": kind, "title": title, "note": note, "figure": figure}
 

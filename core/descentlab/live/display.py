@@ -185,6 +185,7 @@ class Display:
     def _move_thresholds(self, lineup: Lineup) -> None:
         assert self.stream is not None
         self.lineup, self.revealed = lineup, False
+        self.state.jobs.cancel("advice")  # it may be about a finding that no longer holds
         frames = self.stream.move_thresholds([e.threshold for e in lineup.experiments])
         if "opening" not in self.state.jobs:
             self._send(self.stream, frames)

@@ -47,8 +47,7 @@ class Findings:
         return ended and "kind" in latest and "remedy" not in latest
 
     def advise(self) -> Work[None]:
-        about = self._latest
-        if (advice := (yield from advise(self._runs[0]))) and about is self._latest:
+        if advice := (yield from advise(self._runs[0])):
             self.notes = [*self.notes[:-1], self.notes[-1] | asdict(advice)]
 
     def remedy_at(self, tick: int) -> dict[str, Any]:
