@@ -112,7 +112,9 @@ def test_a_teacher_makes_a_lesson_that_a_student_solves(visit, tmp_path, capsys)
     words = '<img src="/fetched"> :color[a]{background="url(/fetched)"}'
     teacher.get_by_label("Title").fill("<b>Rings</b>")
     for label, option in (("Students may change", "Hidden layers"), ("goal is", "Test accuracy")):
-        teacher.get_by_role("combobox", name=label).click()
+        box = teacher.get_by_role("combobox", name=label)
+        box.click()
+        box.fill(option)  # a long list draws only the options that are in sight
         teacher.get_by_role("option", name=option).click()
         teacher.keyboard.press("Escape")
     teacher.get_by_label("Per cent").fill("90")
