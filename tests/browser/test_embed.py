@@ -18,7 +18,7 @@ MISFITS = """() => [...document.querySelectorAll("button, input, select, .dl-bod
     const cramped = node.matches(".dl-body") && Math.min(width, height) < 75;
     return cramped || left < 0 || top < 0 || right > innerWidth || bottom > innerHeight;
   })
-  .map((node) => node.outerHTML.slice(0, 80))"""
+  .map((node) => `${node.parentNode.dataset.kind} ${node.clientWidth}×${node.clientHeight}`)"""
 FRAMES = """async (count) => {
   while (count--) await new Promise(requestAnimationFrame);
 }"""
