@@ -98,16 +98,24 @@ async def player_file(request: Request) -> Response:
     return Response(assets.compressed(name), media_type="text/javascript", headers=headers)
 
 
+def close_expired_sessions() -> int:
+    """Streamlit keeps an expired session, and its files, until other visitors come and go."""
+    sessions = runtime.get_instance()._session_mgr._session_storage._cache  # type: ignore[attr-defined]
+    expired = sessions.expire()
+    for _, info in expired:
+        info.session.shutdown()
+        info.session.session_state.clear()
+    return len(expired)
+
+
 async def forget_those_gone() -> None:
     """A Lab is kept for as long as Streamlit keeps a session, in case its tab connects again."""
     seconds = st.get_option("server.disconnectedSessionTTL")
     gone = 0
     while True:
         await asyncio.sleep(max(seconds / 12, 0.1))
-        # Streamlit drops an expired session, and its files, only when another visitor leaves.
-        sessions = runtime.get_instance()._session_mgr._session_storage._cache  # type: ignore[attr-defined]
-        # A session lets go of its Lab only as it is collected, so the Lab takes another round.
-        earlier, gone = gone, VISITORS.forget_those_gone(seconds) + len(sessions.expire())
+        # Streamlit deletes a download the second time that it is asked to, hence two rounds.
+        earlier, gone = gone, VISITORS.forget_those_gone(seconds) + close_expired_sessions()
         if gone or earlier:
             runtime.get_instance().media_file_mgr.remove_orphaned_files()  # their downloads
             memory.give_back()
