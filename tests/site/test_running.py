@@ -156,7 +156,7 @@ def test_the_timed_lesson_can_time_a_sum(page):
 
 def test_what_cannot_run_here_gets_a_message(page):
     follow(page, samples=100_000, batch_size="full", hidden="128,128")
-    expect(page.get_by_role("alert")).to_contain_text("too much memory")
+    expect(page.get_by_role("alert")).to_contain_text("batch_size must be at most")
     follow(page, **links.to_query(files.read_experiment((SAVED / "flats.json").read_bytes())))
     expect(page.locator(".dl-notice")).to_contain_text("Only the full app")
 
