@@ -19,6 +19,8 @@ SAVED = Path(__file__).parents[1] / "fixtures" / "v1"
         ("", {"dataset": "xor", "view": "network"}),
         ("", {"runs": '[{"l2":0.1}]'}),
         ("lessons", {"lesson": "outliers", "prediction": "1"}),
+        ("step-by-step", {"stage": "chain-rule", "update": "2"}),
+        ("step-by-step", {"worked": "1"}),
         ("compare", {"vary": "l2", "values": "0, 0.1"}),
         ("compare", {"mode": "pinned", "runs": '[{},{"l2":0.1}]'}),
     ],
@@ -26,7 +28,7 @@ SAVED = Path(__file__).parents[1] / "fixtures" / "v1"
 def test_a_link_means_the_same_as_on_its_page_of_the_app(page, link):
     app, site = Tab(page, **link), Tab(lab=SiteLab(), **link)
     assert (site.lab.state.page, site.query) == (page, app.query)
-    assert site.playhead["run"] == app.playhead["run"]
+    assert site.playhead.get("run") == app.playhead.get("run")
     assert Tab(lab=SiteLab(), **site.query).lab.state.page == page
 
 

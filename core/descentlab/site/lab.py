@@ -8,11 +8,12 @@ from descentlab.live.lab import Lab
 from descentlab.live.nodes import Node
 from descentlab.live.screens import all_screens
 from descentlab.live.screens.screen import Screen
+from descentlab.live.screens.stepping_place import PLACE_KEYS
 from descentlab.live.state import LabState
 from descentlab.sharing.comparison_links import names_comparison
 from descentlab.site.saving import Saving
 
-PAGES = {"": "Playground", "lessons": "Lessons", "compare": "Compare"}
+PAGES = {"": "Playground", "lessons": "Lessons", "compare": "Compare", "step-by-step": "Steps"}
 _TOO_LARGE = "This run is too large for this browser's memory. Take fewer rows or a smaller network"
 
 
@@ -33,6 +34,8 @@ class SiteLab(Lab):
             return "lessons"
         if self._embedded:
             return "embed"
+        if query.keys() & {*PLACE_KEYS, "worked"}:
+            return "step-by-step"
         return "compare" if names_comparison(query) else ""
 
     def framed(self, screen: Node) -> Node:
