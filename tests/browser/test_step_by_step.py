@@ -2,9 +2,23 @@ from playwright.sync_api import expect
 
 from descentlab import Experiment, Run
 from tests import calculator
-from tests.driver import PHONE, go_to, query, settle, wait_for_epoch, wait_for_status
+from tests.driver import (
+    PHONE,
+    go_to,
+    query,
+    settle,
+    wait_for_epoch,
+    wait_for_status,
+)
 
 SHEET, DETAIL = '[data-key="workings"]', '[data-key="number"]'
+# Its middle, once the chart has been drawn to the size of its place in Streamlit's page.
+THIRD_BAR = """() => {
+  const chart = document.querySelector(".dl-stepping .js-plotly-plot");
+  const box = chart.querySelectorAll(".point")[2]?.getBoundingClientRect();
+  const drawn = box?.width && chart.layout.width === chart.clientWidth;
+  return drawn && [box.x + box.width / 2, box.y + box.height / 2];
+}"""
 
 
 def checked(page, where):
@@ -35,8 +49,11 @@ def test_the_keyboard_goes_through_the_worked_example_after_a_run_has_played(vis
 
 def test_clicks_choose_an_example_a_weight_and_a_path_and_the_link_keeps_them(visit):
     page = visit("/step-by-step?hidden=2&optimizer=adam&l1=0.001&update=45&stage=loss")
-    bar = page.locator(".dl-stepping .point").nth(2).bounding_box()
-    page.mouse.click(bar["x"] + bar["width"] / 2, bar["y"] + bar["height"] / 2, delay=100)
+    page.wait_for_selector('[data-testid="stMain"] .dl-stepping .point')
+    page.mouse.move(*page.wait_for_function(THIRD_BAR).json_value())
+    page.wait_for_selector(".dl-stepping .hovertext")  # Plotly takes a click only on what it labels
+    page.mouse.down()
+    page.mouse.up()
     expect(page.get_by_label("Example", exact=True)).to_have_value("3")
     page.get_by_role("button", name="Chain rule").click()
     line = page.locator('[data-pick="edge-1-2-2"]').bounding_box()

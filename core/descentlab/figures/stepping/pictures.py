@@ -88,4 +88,7 @@ def losses(update: Update, example: int) -> Figure:
     line = {"color": MUTED, "dash": "dash"}
     level = {"mode": "lines", "x": ends, "y": [mean, mean], "name": "mean, L", "line": line}
     x = theme.axis("example", ends, dtick=1 if len(values) <= 16 else None)
-    return _figure([bars, level], x, theme.axis("loss ℓ", rangemode="tozero"))
+    y = theme.axis("loss ℓ", rangemode="tozero")
+    figure = _figure([bars, level | {"hoverinfo": "skip"}], x, y)
+    figure["layout"]["hovermode"] = "x"  # a low bar is chosen by a click anywhere above it
+    return figure
