@@ -10,7 +10,7 @@ site: .venv/installed
 	$(BIN)/descentlab site build/site $(ARGS)
 	$(BIN)/python -m http.server --bind 127.0.0.1 --directory build/site 8000
 
-test: .venv/installed-test
+test: .venv/installed-test .venv/tried-test-tools
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 # The tests, with each dependency at the lower bound that pyproject.toml declares.
@@ -35,6 +35,13 @@ bench: .venv/installed-test .venv/installed-torch
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -r requirements.txt
+	@touch $@
+
+# What some tests need, where it is a small download. On Linux, plain PyTorch brings gigabytes of CUDA.
+.venv/tried-test-tools: .venv/installed-test
+	@$(MAKE) --quiet node_modules/.package-lock.json 2>/dev/null || true
+	@if [ "$$(uname)" != Linux ]; then $(MAKE) --quiet .venv/installed-torch; \
+	else $(BIN)/pip install --quiet "$$(grep -o 'torch==[0-9.]*' pyproject.toml)+cpu"; fi 2>/dev/null || true
 	@touch $@
 
 .venv/installed-%: .venv/installed

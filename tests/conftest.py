@@ -1,4 +1,5 @@
 import os
+from collections import Counter
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -70,3 +71,16 @@ def browser():
             pytest.skip("no Chromium on PATH, and none from `playwright install chromium`")
         yield chromium
         chromium.close()
+
+
+def pytest_unconfigure(config):
+    """End with one line on what was skipped, and how to run it."""
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    if skipped := reporter and reporter.stats.get("skipped"):
+        reasons = Counter(report.longrepr[2].removeprefix("Skipped: ") for report in skipped)
+        listed = "; ".join(
+            f"{count} as {reason.split(':')[0]}" for reason, count in reasons.items()
+        )
+        reporter.write_line(
+            f"Skipped {listed}. On Debian, .ci/run installs these and runs all tests."
+        )

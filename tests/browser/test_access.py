@@ -48,7 +48,7 @@ def show_whole(page, path):
 
 @pytest.mark.parametrize(("scheme", "size"), [("light", LAPTOP), ("dark", LAPTOP), ("dark", PHONE)])
 def test_axe_finds_nothing_serious_on_any_page(visit, scheme, size):
-    needs(AXE.exists(), "axe-core (`make lint` installs it)")
+    needs(AXE.exists(), "axe-core")
     page = visit("/?epochs=1", viewport=size, color_scheme=scheme)
     page.add_script_tag(path=AXE)
     page.add_style_tag(content="* { transition-duration: 1ms !important }")
