@@ -242,6 +242,7 @@ def test_a_look_at_another_dataset_loses_nothing_that_was_chosen_for_a_table():
     tab = Tab()
     tab.lab.state.set_table(table)
     tab.lab.state.experiment = table_experiment(table, {"target": "y"})
+    tab.lab.changed()
     tab.set("epochs", 7)
     mine = tab.query
     tab.set("dataset", "moons")

@@ -52,6 +52,7 @@ class Lab:
         self._applied = 0
         self._refusal: Refusal | None = None
         self._outdated = False
+        self._tree: Node | None = None  # the screen as last described, while that still holds
 
     @property
     def screen(self) -> Screen:
@@ -154,7 +155,7 @@ class Lab:
         if isinstance(message, Frames):
             self._outdated |= display.ended != ended
             return
-        self._outdated = True
+        self._tree, self._outdated = None if self._outdated else self._tree, True
         match message:
             case Hello():
                 self._greet(message)
@@ -242,7 +243,7 @@ class Lab:
             if isinstance(message, Gesture):
                 self.screen.gesture(message)
             else:
-                node = self._describe().find(key)
+                node = (self._tree or self._describe()).find(key)
                 # A quick second click can be for a control that the first has taken away.
                 if node is None or node.act is None or node.fields.get("disabled"):
                     return
@@ -291,8 +292,9 @@ class Lab:
             screen.display.show(None)
             self.link_error = f"This link cannot be opened: {error}"
         stored = {key: text for one in self.screens.values() for key, text in one.store().items()}
+        self._tree = self._describe()
         self.state.outbox.state(
-            self._describe(),
+            self._tree,
             stored,
             confirmed=self._applied,
             page=self.state.page,

@@ -38,10 +38,10 @@ class Timeline:
 
     def steps(self, tick: int) -> list[int]:
         """How many updates each run has made by a tick."""
-        wanted = [tick]
-        if len(self.runs) > 1:
-            wanted = [run.plan.step_at(tick * self.epochs / self.ticks) for run in self.runs]
-        return [min(step, run.last_step) for run, step in zip(self.runs, wanted, strict=True)]
+        if len(self.runs) == 1:
+            return [min(tick, self.runs[0].last_step)]
+        epoch = tick * self.epochs / self.ticks
+        return [min(run.plan.step_at(epoch), run.last_step) for run in self.runs]
 
     def start_for(self, tick: int) -> int:
         """The nearest tick, at or before this one, that can be had without training."""
