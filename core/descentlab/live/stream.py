@@ -1,5 +1,6 @@
 """Stream: trains on demand, and measures the frames that the player asks for."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
@@ -26,7 +27,8 @@ _FRAME_RATE = 62  # a little over the screen's, so that every refresh has a new 
 _BYTES_A_SECOND = 1.5e6
 _BATCH, _OPENING, _AT_ONCE = 0.08, 0.004, 0.2  # seconds of work in one batch
 _CROWD = 8  # viewers
-_TRAINING_SHARE = 0.5  # of the time; the rest is for measuring, sending and a local browser
+# Of the time. The rest is for measuring and sending, and on a server also for a local browser.
+_TRAINING_SHARE = 0.85 if sys.platform == "emscripten" else 0.5
 _BUSY_SHARE = 0.6  # of the time, for training and measuring together
 _BATCH_NUMBERS = 500_000  # in the frames of one batch
 _SMALL_CELLS = 50_000  # numbers in the rows and weights of runs that are worth keeping
