@@ -22,7 +22,9 @@ def hand_in(folder: Path, count: int) -> None:
     for number, hidden in enumerate(islice(cycle(SHAPES), count)):
         rate = 0.01 + 0.02 * number / count
         experiment = lesson.experiment.replace(hidden=hidden, optimizer="adam", learning_rate=rate)
-        result = Result(student=f"Student {number}", lesson=lesson.title, experiment=experiment)
+        result = Result(
+            student=f"Student {number}", lesson=lesson.title, edition=2, experiment=experiment
+        )
         (folder / f"{number}.json").write_text(write_result(result), "utf-8")
 
 

@@ -80,7 +80,7 @@ def test_lessons_are_listed_one_a_line_despite_a_mistake(own_lessons, capsys):
     assert main(["lessons", "--lessons", str(own_lessons)]) == 0
     out, err = capsys.readouterr()
     names = [line.split()[0] for line in out.splitlines()]
-    assert len(names) == 17 and names[:2] == ["week-1", "linear-regression"]
+    assert names == ["week-1", *load_catalogue(BUILT_IN).lessons]
     assert err == "descentlab: week-2.toml: title: is missing\n"
 
 

@@ -183,8 +183,8 @@ def test_a_folder_comes_first_and_one_mistake_spoils_no_other_lesson(tmp_path, m
         (tmp_path / name).write_text(text, "utf-8")
     monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
     lessons, mistakes = load_catalogue()
-    assert list(lessons)[:4] == ["early", "late", "capacity", "linear-regression"]
-    assert len(lessons) == 19 and lessons["capacity"].title == "Größe"
+    assert list(lessons)[:4] == ["early", "late", "capacity", "line-by-hand"]
+    assert len(lessons) == 30 and lessons["capacity"].title == "Größe"
     assert mistakes == [
         "3-early.toml: an earlier file has the name early too",
         "4-wrong.toml: question.answer: must be a position from 1 to 2 (got 9)",
@@ -193,4 +193,4 @@ def test_a_folder_comes_first_and_one_mistake_spoils_no_other_lesson(tmp_path, m
 
 def test_a_folder_that_has_gone_leaves_the_built_in_lessons(tmp_path):
     lessons, mistakes = load_catalogue(tmp_path / "gone")
-    assert len(lessons) == 17 and mistakes[0].startswith("gone: the folder cannot be read")
+    assert len(lessons) == 28 and mistakes[0].startswith("gone: the folder cannot be read")

@@ -41,6 +41,7 @@ OPTIONAL_PANELS = {
     "weights": ("weights", "sorted-weights", "images"),
     "contours": ("path",),
     "published": ("published",),
+    "tradeoffs": ("tradeoff", "calibration"),
 }
 
 Share = Annotated[float, Field(ge=0, le=1)]

@@ -29,8 +29,11 @@ def test_next_leads_through_every_lesson_with_only_its_controls():
     tab = Tab("lessons")
     for name, lesson in LESSONS.items():
         assert (tab.query["lesson"], tab.nodes["title"]["text"]) == (name, lesson.title)
-        shown = {n["setting"]: n["disabled"] for n in tab.nodes.values() if "setting" in n}
+        shown = {
+            n["setting"]: n.get("disabled", False) for n in tab.nodes.values() if "setting" in n
+        }
         free = {n: False for n in lesson.controls if n not in ("weights", "points")}
+        free |= {"weight": False, "bias": False} if name in ("line-by-hand", "loss") else {}
         assert shown == free | dict.fromkeys(lesson.locked, True)
         tab.press("Next")
     assert tab.nodes["next"]["disabled"]
@@ -215,7 +218,7 @@ def test_the_timing_is_made_only_when_asked():
 
 
 def test_a_quick_second_next_does_not_meet_the_verdict_of_the_lesson_before():
-    tab = Tab("lessons", lesson="outliers", prediction=2)
+    tab = Tab("lessons", lesson="outliers", prediction=2, edition=2)
     tab.watch_to_the_end()
     tab.at_once(*[{"kind": "control", "key": "next", "value": ""}] * 2)
     assert tab.query["lesson"] == list(LESSONS)[list(LESSONS).index("outliers") + 2]
