@@ -42,6 +42,10 @@ OPTIONAL_PANELS = {
     "contours": ("path",),
     "published": ("published",),
     "tradeoffs": ("tradeoff", "calibration"),
+    # These stand around the panels, and the lesson's style sheet hides them.
+    "notes": (),
+    "diagnosis": (),
+    "playback": (),
 }
 
 Share = Annotated[float, Field(ge=0, le=1)]

@@ -68,6 +68,7 @@ class Display:
             raise InputError(f"view must be one of {', '.join(VIEWS)} (got {shown(view)})")
         self.speed = read_speed(query["speed"]) if "speed" in query else "auto"
         chosen = {"view": view, "truth": query.get("truth", "0") not in ("0", "false")}
+        chosen["test"] = self.options.test  # no link holds it
         costs = {key: query[key] for key in _COSTS if key in query}
         self.options = validated(ViewOptions, chosen | costs, "setting")
         self._resend()
@@ -197,9 +198,11 @@ class Display:
             stream = self._new_stream(lineup, hold, earlier)
         if hold:
             hold.keep(lineup, stream)
+        afresh = self.lineup is not None and self.lineup.occasion != lineup.occasion
         self.lineup, self.stream, self.playhead = lineup, stream, Playhead(run=stream.id)
         self.revealed = False
-        past = {"branch": [earlier[0].id, earlier[1]]} if earlier else {}
+        past: dict[str, Any] = {"branch": [earlier[0].id, earlier[1]]} if earlier else {}
+        past |= {"afresh": True} if afresh else {}
         if hold:
             self._open(self._under_finger(stream, hold, **past))
         else:

@@ -128,6 +128,7 @@ export class Player {
     }
     // Throughout a drag, the ghost is the run from before the drag.
     if (!start.hold || start.hold !== this.#hold) this.ghost = earlier && this.grid.ghost();
+    if (start.afresh) this.ghost = null;
     this.#hold = start.hold;
     this.reel = new Reel(run, show);
     this.playback = new Playback(this.reel, this.speed, !this.connection);

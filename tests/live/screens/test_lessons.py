@@ -4,12 +4,13 @@ from base64 import b64encode
 import pytest
 
 from descentlab import Run
-from descentlab.lessons.catalogue import BUILT_IN, FOLDER_VARIABLE, load_catalogue
+from descentlab.experiment.settings import as_text
+from descentlab.lessons.catalogue import BUILT_IN, FOLDER_VARIABLE
 from descentlab.lessons.checker import check_result
 from descentlab.lessons.files import pack, unpack, write_lesson
+from tests.lessons.course import LESSONS, SOLUTIONS
 from tests.live.tab import Tab
 
-LESSONS = load_catalogue(BUILT_IN).lessons
 OUTLIERS = next(BUILT_IN.glob("*outliers.toml"))
 
 
@@ -212,6 +213,8 @@ def test_a_result_that_is_handed_in_passes_the_check(rates):
 
 def test_the_timing_is_made_only_when_asked():
     tab = Tab("lessons", lesson="why-vectorise")
+    assert "time" not in tab.nodes
+    tab.press("A)")
     assert "timing" not in tab.nodes
     tab.press("Time a sum")
     assert "times as fast" in tab.nodes["timing"]["html"]
@@ -222,3 +225,34 @@ def test_a_quick_second_next_does_not_meet_the_verdict_of_the_lesson_before():
     tab.watch_to_the_end()
     tab.at_once(*[{"kind": "control", "key": "next", "value": ""}] * 2)
     assert tab.query["lesson"] == list(LESSONS)[list(LESSONS).index("outliers") + 2]
+
+
+def test_a_race_opens_on_the_validation_rows_that_its_goal_is_about():
+    assert Tab("lessons", lesson="capacity").batches[-1]["options"]["test"]
+
+
+def test_only_a_run_of_the_same_lesson_stays_as_a_ghost():
+    tab = Tab("lessons", lesson="outliers")
+    tab.set("loss", "huber")
+    assert "afresh" not in tab.start
+    tab.press("Next")
+    assert tab.start["afresh"]
+
+
+@pytest.mark.parametrize("name", [n for n in LESSONS if "weights" not in LESSONS[n].controls])
+def test_the_pages_controls_lead_to_the_solution_that_a_lesson_describes(name):
+    tab = Tab("lessons", lesson=name)
+    for setting, value in SOLUTIONS[name].items():
+        tab.set(setting, as_text(value))
+    assert tab.lab.screen.progress.experiment == LESSONS[name].experiment.replace(**SOLUTIONS[name])
+
+
+@pytest.mark.parametrize("name", ["line-by-hand", "loss"])
+def test_the_sliders_have_stops_that_fit_the_line(name):
+    tab = Tab("lessons", lesson=name)
+    for key, (*_, value) in zip(
+        ("weight", "bias"), SOLUTIONS[name]["changes"][0]["weights"], strict=True
+    ):
+        assert as_text(value) in dict(tab.nodes[key]["choices"])
+        tab.set(key, value)
+    assert tab.nodes["goal-standing"]["text"] == "Met"

@@ -156,6 +156,7 @@ class LessonScreen(Screen):
         show_contents = partial(setattr, self, "_in_contents", True)
         predict = None if self._answer_shown(source) else self._predict
         tested = records.get("tested", source)
+        timed = lesson.timing and not (progress.waiting and predict)  # it would give the answer
         return nodes.group(
             "lesson",
             nodes.group(
@@ -166,17 +167,18 @@ class LessonScreen(Screen):
                 lesson_words.mistakes(self.catalogue.mistakes),
                 lesson_words.introduction(lesson),
                 lesson_words.question(progress, predict),
-                lesson_words.timing(self._timing, self._time) if lesson.timing else None,
+                lesson_words.timing(self._timing, self._time) if timed else None,
                 lesson_words.goals(lesson, self.assessment),
             ),
             nodes.group(
                 "lesson-run",
                 nodes.group(
                     "lesson-controls",
-                    line_sliders(self.display, progress.experiment, self.edit),
+                    line_sliders(self.display, progress.experiment, self.edit, progress.by_hand),
                     controls.each(names),
                 ),
                 nodes.stage(),
+                look=" ".join(["lesson-run", *(f"without-{name}" for name in lesson.hide)]),
             ),
             nodes.group(
                 "lesson-after",
@@ -237,7 +239,9 @@ class LessonScreen(Screen):
         self._in_contents, self._on_show = False, True
         if not self.is_in(source):  # each lesson opens on the view that it is about
             self.display.first_view = progress.lesson.view
-            self.display.options = ViewOptions(view=progress.lesson.view)
+            self.display.options = ViewOptions(
+                view=progress.lesson.view, test=bool(progress.experiment.validation_share)
+            )
         self._keep(progress)
 
     def _keep(self, progress: Progress) -> None:

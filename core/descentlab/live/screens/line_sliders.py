@@ -17,9 +17,12 @@ _STOPS = 150  # at most
 
 
 def line_sliders(
-    display: Display, experiment: Experiment, take: Callable[[Experiment], None]
+    display: Display,
+    experiment: Experiment,
+    take: Callable[[Experiment], None],
+    still: bool = False,
 ) -> list[Node]:
-    """They reach as far as the contours do."""
+    """They reach as far as the contours do. `still` says that no training follows."""
     stream = display.stream
     in_view = stream and display.options.view == "hand" and "hand" in stream.scene.views
     if not (stream and in_view and stream.scene.permissions.weights):
@@ -44,7 +47,7 @@ def line_sliders(
         now = float(f"{start[source]:.4g}")
         values = sorted({now, *(float(f"{count * step:.4g}") for count in ends)})
         stops = {as_text(value): as_text(value) for value in values}
-        label = f"Starting {name}"
+        label = name.capitalize() if still else f"Starting {name}"
         sliders.append(
             nodes.slider(name, label, stops, as_text(now), partial(move, source), setting=name)
         )
