@@ -23,7 +23,7 @@ SCREENS = [
     "/?hidden=8-8-8-8-8-8&epochs=2",
     "/?preset=linear-from-scratch",
     "/?dataset=linear&learning_rate=5",
-    "/lessons?lesson=optimiser-race&prediction=1",
+    "/lessons?lesson=optimiser-race&prediction=1&edition=2",
     f"/compare?vary=learning_rate&values={RATES}&epochs=2",
 ]
 # Words and numbers that do not fit their place, and charts that have no room.
@@ -56,7 +56,7 @@ def test_the_network_the_boundary_and_the_loss_show_together_and_all_can_be_clic
     assert linked(page) == Experiment(dataset="xor", epochs=5, **chosen)
 
     page.get_by_role("button", name="Start with lesson 1").click()
-    expect(page.get_by_role("combobox", name="Lesson")).to_have_value("linear-regression")
+    expect(page.get_by_role("heading", name="Fit a line by hand")).to_be_visible()
     expect(page.locator('[aria-current="page"]')).to_have_text("Lessons")
 
 

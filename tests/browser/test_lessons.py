@@ -15,6 +15,7 @@ from tests.driver import (
     wait_for_new_run,
     wait_for_status,
 )
+from tests.lessons.course import LESSONS
 
 
 def goal_says(page, words):
@@ -53,9 +54,10 @@ def test_predict_run_solve_read_and_hand_in(visit, tmp_path, capsys):
     page.keyboard.press("Escape")
 
     page.get_by_role("button", name="Next").dblclick()
-    page.wait_for_url("**lesson=features-against-layers*")
+    page.wait_for_url("**lesson=optimiser-race*")
     page.reload()
-    choose(page, "Lesson", "7. Outliers and Huber loss ✓")
+    page.get_by_role("button", name="Contents").click()
+    page.get_by_role("button", name="7. Outliers and Huber loss ✓").click()
     expect(page.get_by_text("You said: Pulled")).to_be_visible()
     expect(page.get_by_role("combobox", name="Loss")).to_have_value("huber")
     reset = page.get_by_role("button", name="Reset")
@@ -88,10 +90,10 @@ def test_next_opens_each_lessons_own_view_and_back_returns(visit):
     nudge(page, "Learning rate")
     goal_says(page, "Not yet")
     page.get_by_role("button", name="Next").click()
-    expect(page.locator(PLAYER)).to_have_attribute("data-view", "surface")
+    expect(page.locator(PLAYER)).to_have_attribute("data-view", "overview")
     page.go_back()
-    expect(page.get_by_role("heading", name="Backpropagation on moons")).to_be_visible()
-    expect(page).to_have_url(re.compile("learning_rate=3"))
+    expect(page.get_by_role("heading", name="How a network learns")).to_be_visible()
+    expect(page).to_have_url(re.compile("learning_rate=1"))
 
 
 def test_on_a_phone_the_goal_controls_and_picture_share_a_screen(visit):
@@ -105,6 +107,25 @@ def test_on_a_phone_the_goal_controls_and_picture_share_a_screen(visit):
     assert picture["x"] + picture["width"] <= PHONE["width"]
     page.get_by_role("button", name="C) ").click()
     expect(page.get_by_test_id("field")).to_be_in_viewport(ratio=1)
+
+
+def test_the_first_lesson_has_no_play_bar_and_a_term_explains_itself(visit):
+    page = visit("/lessons")
+    goal_says(page, "Not yet")
+    expect(page.get_by_role("button", name="+1 epoch")).to_be_hidden()
+    meaning = page.get_by_text("One example in the data")
+    expect(meaning).to_be_hidden()
+    page.locator(".dl-term").first.click()
+    expect(meaning).to_be_in_viewport(ratio=1)
+
+
+def test_every_lesson_has_its_question_and_goal_in_view_at_a_projector(visit):
+    page = visit("/lessons?present=1")
+    for lesson in LESSONS.values():
+        expect(page.get_by_role("heading", name=lesson.title)).to_be_in_viewport()
+        expect(page.locator(".dl-goal")).to_be_in_viewport(ratio=1)
+        if lesson is not LESSONS["project"]:
+            page.get_by_role("button", name="Next").click()
 
 
 def test_a_teacher_makes_a_lesson_that_a_student_solves(visit, tmp_path, capsys):
@@ -148,7 +169,7 @@ def test_a_teacher_makes_a_lesson_that_a_student_solves(visit, tmp_path, capsys)
 
 
 def test_the_pop_up_stays_for_a_refusal_and_closes_on_a_lesson(visit, app_url):
-    page = visit("/lessons")
+    page = visit("/lessons?contents=1")
     page.get_by_role("button", name="Open a lesson").click()
     link = page.get_by_role("textbox", name="Or a lesson's link")
     link.fill("not a link")

@@ -150,6 +150,7 @@ def test_a_sweep_draws_and_saves_its_results(page):
 
 def test_the_timed_lesson_can_time_a_sum(page):
     follow(page, lesson="why-vectorise")
+    page.get_by_role("button", name="C) ").click()
     page.get_by_role("button", name="Time a sum").click()
     expect(page.locator('[data-key="timing"]')).to_contain_text("times as fast")
 

@@ -239,7 +239,9 @@ def test_only_a_run_of_the_same_lesson_stays_as_a_ghost():
     assert tab.start["afresh"]
 
 
-@pytest.mark.parametrize("name", [n for n in LESSONS if "weights" not in LESSONS[n].controls])
+@pytest.mark.parametrize(
+    "name", [n for n in LESSONS if not {"changes", "features"} & set(SOLUTIONS[n])]
+)
 def test_the_pages_controls_lead_to_the_solution_that_a_lesson_describes(name):
     tab = Tab("lessons", lesson=name)
     for setting, value in SOLUTIONS[name].items():
