@@ -46,7 +46,7 @@ def contents(
         look = "choice solved" if solved else "choice"
         return nodes.button(f"lesson {name}", label, partial(enter, source), look=look)
 
-    units = []
+    units: list[Node] = []
     for title, members in groupby(enumerate(lessons, 1), lambda pair: lessons[pair[1]].unit):
         entries = [entry(*member) for member in members]
         heading = nodes.words(f"unit {len(units)}", title or "Lessons", "strong")
