@@ -55,7 +55,9 @@ def test_links_lead_somewhere(page):
         assert target.exists(), file
         if anchor:
             titles = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
-            assert anchor in [title.lower().replace(" ", "-") for title in titles], anchor
+            assert anchor in [
+                re.sub(r"[^\w -]", "", t.lower()).replace(" ", "-") for t in titles
+            ], anchor
 
 
 def test_every_setting_is_documented_as_declared():

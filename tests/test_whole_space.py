@@ -4,7 +4,7 @@ import json
 from collections import Counter
 
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from descentlab import InputError, Run
@@ -116,6 +116,8 @@ def test_a_mangled_file_opens_or_is_refused_with_its_cause(dataset, name, value)
 @given(strategies.fields(), strategies.one_of("dataset"), strategies.one_of("optimizer"))
 def test_the_dataset_and_optimiser_can_always_be_changed(fields, dataset, optimizer):
     if (run := opened(parse, fields)) and dataset != "table":
+        # A handful of rows may leave more classes none to validate on, which is rightly refused.
+        assume(not (run.experiment.validation_share and run.dataset.rows < 20))
         assert Run(editing.adjust(run.experiment, dataset=dataset)).experiment.dataset == dataset
         changed = editing.latest(editing.adjust(run.experiment, optimizer=optimizer))
         assert changed.optimizer == optimizer

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import socket as network
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from functools import wraps
 
@@ -28,7 +29,8 @@ def no_visitors_yet(monkeypatch):
 def asynchronous(test):
     @wraps(test)
     def run(**arguments):
-        asyncio.run(asyncio.wait_for(test(**arguments), PATIENCE))
+        with ThreadPoolExecutor(1) as pool:  # Playwright may have this thread's event loop
+            pool.submit(asyncio.run, asyncio.wait_for(test(**arguments), PATIENCE)).result()
 
     return run
 

@@ -55,7 +55,7 @@ def test_both_penalties_converge_to_the_elastic_net():
 @pytest.mark.parametrize("classes", [2, 4])
 def test_softmax_regression_converges_to_logistic_regression(classes):
     fields = {"dataset": "softmax", "samples": 200, "batch_size": "full", "classes": classes}
-    weights, x, y = fitted(**fields, l2=0.05, learning_rate=1, epochs=800)
+    weights, x, y = fitted(**fields, model="softmax", l2=0.05, learning_rate=1, epochs=800)
     strength = 1 / (0.05 * len(x))
     if classes == 2:
         # Its one weight vector is our w₁ − w₀, and we pay for w₀ = −w₁ half of what it would.

@@ -122,6 +122,13 @@ def winners(names: Sequence[str], runs: Sequence[TrainingRun]) -> tuple[list[str
     return [], ""
 
 
+def _mistakes_differ(run: TrainingRun) -> bool:
+    """Whether accuracy alone would mislead: the threshold is moved, or one class is much rarer."""
+    if not run.dataset.two_classes:
+        return False
+    return run.experiment.threshold != 0.5 or abs(run.dataset.targets.mean() - 0.5) > 0.1
+
+
 def table(
     names: Sequence[str], runs: Sequence[TrainingRun], ended: bool, revealed: bool = False
 ) -> dict[str, list[str]]:
@@ -142,7 +149,10 @@ def table(
     metrics = (
         metrics if revealed else [m and open_metrics(r) for m, r in zip(metrics, runs, strict=True)]
     )
+    by_kind = any(map(_mistakes_differ, runs))
     for name, (label, form) in _RESULTS.items():
+        if name in TWO_CLASS_METRICS and not by_kind:
+            continue
         values = [measured.get(name) for measured in metrics]
         if any(value is not None for value in values):
             columns[label] = ["–" if value is None else form.format(value) for value in values]

@@ -86,7 +86,9 @@ export class Panel {
       );
       this.options.replaceChildren(...usable.map((control) => this.#control(control)));
     }
-    for (const input of this.options.querySelectorAll("select, input")) {
+    // Until Python has heard of it, what the visitor chose is newer than the description.
+    const choosing = this.player.connection?.awaits(({ kind }) => kind === "view");
+    for (const input of choosing ? [] : this.options.querySelectorAll("select, input")) {
       const { value } = spec.controls.find(({ option }) => option === input.name);
       input[input.type === "checkbox" ? "checked" : "value"] = value;
     }
