@@ -131,7 +131,7 @@ async def follow_classes() -> None:
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     # Before anyone connects: threads that import pandas at the same time can see half of it.
-    for name in ("analysis.predictions", "lessons.checker", "sharing.scripts"):
+    for name in ("analysis.predictions", "lessons.marking", "sharing.scripts"):
         import_module(f"descentlab.{name}")
     assets.compressed(assets.PLOTLY)
     gc.freeze()  # the modules' objects would make each full collection last a tenth of a second

@@ -15,6 +15,7 @@ PAGES = {
     "your_data.py": ("Your data", "your-data"),
     "take_home.py": ("Take it home", "take-it-home"),
     "make_lesson.py": ("Make a lesson", "make-a-lesson"),
+    "mark_homework.py": ("Mark homework", "mark-homework"),
     "live_class.py": ("Class", "class"),
 }
 DRAWN_BY_THE_PLAYER = ("", "lessons", "compare", "step-by-step", "class")

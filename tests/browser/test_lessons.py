@@ -150,7 +150,7 @@ def test_a_teacher_makes_a_lesson_that_a_student_solves(visit, tmp_path, capsys)
     teacher.get_by_role("button", name="Get the link and the file").click()
     lesson_file = downloaded(teacher, "Download the file", tmp_path)
     expect(teacher.get_by_role("dialog")).to_contain_text("this computer only")
-    link = teacher.get_by_role("link", name="Try it").get_attribute("href")
+    link = teacher.get_by_role("dialog").locator("pre code").inner_text()
 
     student = visit(f"{link}&speed=max")
     requests = []

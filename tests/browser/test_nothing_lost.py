@@ -75,9 +75,11 @@ class AtWork:
 
         self.wait_for_streamlit_to_be(connected=True)
         type_in(self.form, "A question to predict (optional)", "Typed after?")
-        self.form.wait_for_url(lambda _: Draft.unpacked(query(self.form)["draft"]).question)
+        self.form.wait_for_url(
+            lambda _: Draft.unpacked(query(self.form)["draft"]).questions[0].text
+        )
         draft = Draft.unpacked(query(self.form)["draft"])
-        assert (draft.title, draft.text, draft.question) == (
+        assert (draft.title, draft.text, draft.questions[0].text) == (
             "Rings",
             "Typed before.",
             "Typed after?",

@@ -37,7 +37,8 @@ def test_a_goal_that_only_some_twins_meet_is_not_ticked_but_earns_the_mark(
     assert assessment.ticked(easy) and not assessment.ticked(goal) and not assessment.strict.met
     assert "Only rounding decides" in assessment.sentence
     row = marked(make_lesson, goal)
-    assert row["status"] == "met" and "rounding" in row["reason"]
+    assert row["status"] == "met"
+    assert ("rounding" in row["reason"]) == (run.metrics["train_loss"] > goal.at_most)
     assert row["train_loss"] <= goal.at_most
 
 

@@ -44,3 +44,14 @@ def test_an_authors_own_html_stays_text(text):
 def test_a_term_carries_its_meaning_and_an_unknown_one_is_plain_text():
     html = line_html("[epochs](term:epoch), [this](term:no_such_term) and [a page](http://a/)")
     assert f'epochs<span role="tooltip">{glossary()["epoch"]}</span></span>, this and <a' in html
+
+
+@pytest.mark.parametrize(
+    "text", ["x1*x2 or x2*x1?", "2*(a+b)*3*-1", "x**2 + y**2", "η*g and w₁*x₁", "a * b * c"]
+)
+def test_a_product_keeps_its_stars(text):
+    assert line_html(text) == text
+
+
+def test_emphasis_still_works_around_a_product():
+    assert line_html("*try x1*x2*, **now**") == "<em>try x1*x2</em>, <strong>now</strong>"

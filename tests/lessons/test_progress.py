@@ -36,9 +36,10 @@ def test_a_weight_set_at_the_very_end_does_not_lengthen_a_locked_run(make_lesson
     ]
 
 
-def test_a_widget_leaves_the_teachers_changes_and_locked_defaults_alone(make_lesson):
+def test_a_widget_leaves_the_teachers_changes_and_visible_locks_alone(make_lesson):
     own = {"changes": [{"step": 0, "weights": [[0, 0, 0, 1]]}]}
-    visit = start(make_lesson(controls=["hidden", "optimizer"], experiment=own))
+    free = ["hidden", "optimizer"]
+    visit = start(make_lesson(controls=free, locked=["learning_rate"], experiment=own))
     adjusted = editing.adjust(visit.experiment, hidden=(4,), optimizer="adam")
     assert visit.edited(adjusted).experiment == visit.experiment.replace(
         hidden=(4,), optimizer="adam"

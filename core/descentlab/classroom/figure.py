@@ -19,6 +19,8 @@ def tried_settings(activity: Activity, attempts: Mapping[int, Attempt]) -> list[
     changed = Counter(name for attempt in attempts.values() for name in attempt.settings)
     free = activity.lesson.controls if activity.lesson else ()
     names = dict.fromkeys([*(name for name, _ in changed.most_common()), *free])
+    if activity.lesson and activity.lesson.own_data:  # it differs, but nobody chose it
+        names.pop("data_seed", None)
     return [n for n in names if n in SETTINGS and SETTINGS[n].section] or ["learning_rate"]
 
 

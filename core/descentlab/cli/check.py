@@ -2,6 +2,8 @@
 
 import argparse
 import re
+import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,16 +16,19 @@ from descentlab.cli.output import add_output_flag, same_file, writing
 from descentlab.errors import InputError
 from descentlab.experiment.settings import shown
 from descentlab.lessons.catalogue import load_lesson
-from descentlab.lessons.checker import Row, check_result, write_rows
+from descentlab.lessons.checker import write_rows
 from descentlab.lessons.lesson import Lesson
+from descentlab.lessons.marking import NO_ANSWERS, Marking
 from descentlab.lessons.progress import begin, source_of_link
+from descentlab.lessons.submissions import Submission, is_system_file, most_bytes, unpacked
+
+_BAR = "{l_bar}{bar}| {remaining} left"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("lesson", metavar="LESSON", help="a lesson's name, file or link")
-    parser.add_argument(
-        "results", type=Path, nargs="+", metavar="RESULT", help="result files, or folders of them"
-    )
+    about = "result files, or folders or zip files of them"
+    parser.add_argument("results", type=Path, nargs="+", metavar="RESULT", help=about)
     add_output_flag(parser, "FILE.csv")
     lessons.add_arguments(parser)
 
@@ -38,10 +43,15 @@ def run(options: argparse.Namespace) -> None:
     inputs = [*named, *(path for path in paths if not _is_marks(path))]
     own = [path for path in (output, named[0]) if path]
     files = [path for path in paths if not any(same_file(path, other) for other in own)]
+    if lesson.lacks_answers:
+        print("descentlab:", NO_ANSWERS, file=sys.stderr)
     # The byte order mark is how Excel knows that names are in UTF-8.
     with writing(output, inputs, "utf-8-sig") as file, threadpool_limits(1):
-        progress = tqdm(files, unit=" results", delay=1, disable=None, leave=False)
-        write_rows(lesson, (_row(lesson, path) for path in progress), file)
+        marking = Marking(lesson, (one for path in files for one in _submissions(path)))
+        with tqdm(total=1, bar_format=_BAR, delay=1, disable=None, leave=False) as bar:
+            for done in marking.work():
+                bar.update(done - bar.n)
+        write_rows(lesson, marking.rows(), file)
 
 
 def _is_marks(path: Path) -> bool:
@@ -72,15 +82,16 @@ def _files(given: Path) -> list[Path]:
     found = [
         path
         for path in sorted(given.rglob("*"))
-        if path.is_file() and not any(part[0] == "." for part in path.relative_to(given).parts)
+        if path.is_file() and not is_system_file(path.relative_to(given).as_posix())
     ]
     if not found:
         raise InputError(f"there are no files in {given}")
     return found
 
 
-def _row(lesson: Lesson, path: Path) -> Row:
+def _submissions(path: Path) -> Iterator[Submission]:
     try:
-        return {"file": str(path), **check_result(lesson, read_file(path))}
-    except InputError as error:
-        return {"file": str(path), "status": "broken", "reason": str(error)}
+        with path.open("rb") as file:
+            yield from unpacked(str(path), file.read(most_bytes(path.name) + 1))
+    except OSError as error:
+        yield Submission(str(path), problem=f"cannot read {path}: {error.strerror}")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from descentlab.errors import InputError
 from descentlab.lessons.catalogue import FOLDER_VARIABLE, Catalogue, load_catalogue
+from descentlab.lessons.review import view_mistake
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +18,7 @@ def catalogue_from(options: argparse.Namespace) -> Catalogue:
     """Mistakes in lesson files go to standard error, and the other lessons are in the catalogue."""
     if options.lessons and not options.lessons.is_dir():
         raise InputError(f"--lessons must be a folder (got {options.lessons})")
-    catalogue = load_catalogue(options.lessons)
+    catalogue = load_catalogue(options.lessons, with_answers=True)
     for mistake in catalogue.mistakes:
         print("descentlab:", mistake, file=sys.stderr)
     return catalogue
@@ -34,3 +35,5 @@ def run(options: argparse.Namespace) -> None:
     width = max(map(len, lessons))
     for name, lesson in lessons.items():
         print(f"{name:{width}}  {lesson.title}")
+        if mistake := view_mistake(lesson):
+            print(f"descentlab: {name}: view: {mistake}", file=sys.stderr)

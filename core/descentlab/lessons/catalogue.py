@@ -22,12 +22,17 @@ class Catalogue(NamedTuple):
     mistakes: list[str]  # each names a file and a field
 
 
-def load_catalogue(folder: Path | None = None) -> Catalogue:
-    """Files are read each time, so a teacher sees an edit on the next visit."""
+def load_catalogue(folder: Path | None = None, with_answers: bool = False) -> Catalogue:
+    """Files are read each time, so a teacher sees an edit on the next visit.
+
+    Any visitor can open any page, so only a command may ask for a marked lesson's answers.
+    """
     built_in = _load_folder(BUILT_IN)
     if not (given := folder or os.environ.get(FOLDER_VARIABLE)):
         return built_in
     own = _load_folder(Path(given))
+    if not with_answers:
+        own.lessons.update({name: lesson.student_copy() for name, lesson in own.lessons.items()})
     rest = {name: lesson for name, lesson in built_in.lessons.items() if name not in own.lessons}
     return Catalogue(own.lessons | rest, own.mistakes + built_in.mistakes)
 

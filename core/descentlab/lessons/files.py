@@ -42,7 +42,12 @@ def read_lesson(data: bytes) -> Lesson:
         raise InputError("the file is not UTF-8 text: save it again as UTF-8") from None
     check_format(document, "lesson")
     del document["format"], document["version"]
-    return validated(Lesson, document)
+    try:
+        return validated(Lesson, document)
+    except InputError as error:
+        if isinstance(document.get("question"), dict):  # a lone [question] has no number
+            raise InputError(re.sub(r"^question\.1\b", "question", str(error))) from None
+        raise
 
 
 def _read_toml(text: str) -> dict[str, Any]:
@@ -65,7 +70,8 @@ def file_name(*words: str, suffix: str) -> str:
 
 
 def pack(lesson: Lesson) -> str:
-    return squeeze(write_lesson(lesson))
+    """A link is for students, so it always holds their copy."""
+    return squeeze(write_lesson(lesson.student_copy()))
 
 
 def unpack(text: str) -> Lesson:

@@ -1,5 +1,6 @@
 """A lesson's Markdown and equations as HTML and MathML that hold nothing of the author's own."""
 
+import re
 import tomllib
 from functools import cache, lru_cache
 from html import escape, unescape
@@ -11,6 +12,7 @@ from xml.etree.ElementTree import Element
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
@@ -42,6 +44,21 @@ _MARKDOWN = (
     .disable("image")
     .use(dollarmath_plugin, renderer=_equation, allow_labels=False, double_inline=True)
 )
+_FACTOR = "0-9A-Za-zΑ-ω₀-₉²³"
+_PRODUCT = re.compile(rf"(?<=[{_FACTOR})\]])(\*(?=-?[{_FACTOR}(\[])|\*\*(?=-?[0-9(]))")
+
+
+def _product(state: StateInline, silent: bool) -> bool:
+    """The stars in x1*x2 and x**2 are arithmetic, where Markdown would see emphasis."""
+    if not (stars := _PRODUCT.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.pending += stars[0]
+    state.pos = stars.end()
+    return True
+
+
+_MARKDOWN.inline.ruler.before("emphasis", "product", _product)
 
 
 @cache

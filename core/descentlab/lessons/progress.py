@@ -1,6 +1,7 @@
 """Progress: where a student stands in a lesson, as the query of a link."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from hashlib import blake2b
@@ -8,11 +9,12 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from descentlab.errors import InputError
+from descentlab.experiment.editing import adjust
 from descentlab.experiment.experiment import SETTINGS, Experiment
 from descentlab.experiment.settings import as_text, shown
 from descentlab.lessons.catalogue import FIRST_EDITION_SUFFIX, find, first_edition_of
 from descentlab.lessons.files import unpack
-from descentlab.lessons.lesson import Lesson
+from descentlab.lessons.lesson import Lesson, plain_id
 from descentlab.lessons.rules import attempt, check_rules, free_fields
 
 Source = tuple[str, str]  # ("lesson", a name in the catalogue) or ("shared", a packed lesson)
@@ -24,7 +26,22 @@ class Progress:
     source: Source
     lesson: Lesson
     experiment: Experiment
-    prediction: int | None = None  # a position among the choices, from 1
+    predictions: tuple[int, ...] = ()  # for the questions so far, a position from 1
+    student_id: str = ""
+
+    @property
+    def prediction(self) -> int | None:
+        """For the first question."""
+        return self.predictions[0] if self.predictions else None
+
+    @property
+    def undecided(self) -> bool:
+        return len(self.predictions) < len(self.lesson.questions)
+
+    @property
+    def needs_id(self) -> bool:
+        """Whether the rows on show are not yet the student's own."""
+        return self.lesson.own_data and not plain_id(self.student_id)
 
     @property
     def by_hand(self) -> bool:
@@ -36,7 +53,7 @@ class Progress:
     def waiting(self) -> bool:
         """Whether the run should stand still, so as not to give away the answer."""
         untouched = self.experiment == self.lesson.experiment
-        return untouched and self.lesson.question is not None and self.prediction is None
+        return untouched and (self.undecided or self.needs_id)
 
     def trying(self, fields: Mapping[str, Any]) -> "Progress":
         """With these settings of the student's. Raises InputError if they break a rule."""
@@ -57,13 +74,22 @@ class Progress:
                     change.get("settings", {}).pop("epochs", None)
         return self.trying(fields)
 
+    def on_dataset(self, name: str) -> "Progress":
+        """The student's other settings come along, if the rules allow that there."""
+        with suppress(InputError):
+            return self.edited(adjust(self.experiment, dataset=name))
+        return self.trying({"dataset": name})
+
     def resumed(self, query: Mapping[str, str]) -> "Progress":
         if locked := [n for n in query if n in SETTINGS and n not in free_fields(self.lesson)]:
             raise InputError(f"{locked[0]} is locked in this lesson")
-        choices = self.lesson.question.choices if self.lesson.question else ()
-        positions = {str(position): position for position in range(1, len(choices) + 1)}
-        prediction = positions.get(query.get("prediction", ""))
-        return replace(self.trying(query), prediction=prediction)
+        predictions = []
+        given = query.get("prediction", "").split(",")
+        for question, text in zip(self.lesson.questions, given, strict=False):
+            if text not in map(str, range(1, len(question.choices) + 1)):
+                break
+            predictions.append(int(text))
+        return replace(self.trying(query), predictions=tuple(predictions))
 
     def attempt_query(self) -> dict[str, str]:
         """The lesson says the rest, so only what the student has changed is written."""
@@ -71,7 +97,7 @@ class Progress:
         changed = [n for n in free_fields(self.lesson) if n in fields and fields[n] != start.get(n)]
         query = {name: as_text(fields[name]) for name in changed}
         query |= {name: "[]" for name in ("added", "changes") if query.get(name) == ""}  # JSON
-        return query | ({"prediction": str(self.prediction)} if self.prediction else {})
+        return query | ({"prediction": as_text(self.predictions)} if self.predictions else {})
 
     def to_query(self) -> dict[str, str]:
         attempt = self.attempt_query()
@@ -104,13 +130,14 @@ def source_in(query: Mapping[str, str]) -> Source | None:
     return next(((key, query[key]) for key in ("shared", "lesson") if key in query), None)
 
 
-def begin(source: Source, catalogue: Mapping[str, Lesson]) -> Progress:
+def begin(source: Source, catalogue: Mapping[str, Lesson], student_id: str = "") -> Progress:
     """A name is only ever looked up among the lessons in the catalogue, never as a path."""
     kind, text = source
     lesson = find(text, catalogue) if kind == "lesson" else _unpack_once(text)
     if lesson is None:
         raise InputError(f"there is no lesson {shown(text)} here")
-    return Progress(source, lesson, lesson.experiment)
+    lesson = lesson.for_student(student_id)
+    return Progress(source, lesson, lesson.experiment, student_id=student_id)
 
 
 def source_of_link(link: str) -> Source:

@@ -104,6 +104,10 @@ def text_box(key: str, label: str, text: str, act: Act, **fields: Any) -> Node:
     return Node("text", key, {"label": label, "value": text, **fields}, act=act)
 
 
+def text_area(key: str, label: str, text: str, act: Act, **fields: Any) -> Node:
+    return Node("textarea", key, {"label": label, "value": text, **fields}, act=act)
+
+
 def file_box(key: str, label: str, most_bytes: int, act: Act, **fields: Any) -> Node:
     """`act` gets the file in base64, cut off after one byte more than `most_bytes`."""
     return Node("file", key, {"label": label, "most": most_bytes + 1, **fields}, act=act)

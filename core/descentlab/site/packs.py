@@ -11,7 +11,8 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 from zipfile import ZipFile, ZipInfo
 
-from descentlab.lessons.catalogue import FOLDER_VARIABLE, lesson_files
+from descentlab.lessons.catalogue import FOLDER_VARIABLE, lesson_files, load_lesson
+from descentlab.lessons.files import write_lesson
 from descentlab.live import wire
 from descentlab.site import supplies
 
@@ -51,7 +52,8 @@ def prepare_python(pyodide: Path, packages: Path, lessons: Path | None) -> Pytho
         (stage / "lessons").mkdir()
         (stage / "lessons" / ".keep").touch()  # a pack holds no empty folder
         for path in lesson_files(lessons) if lessons else []:
-            shutil.copyfile(path, stage / "lessons" / path.name)
+            copy = write_lesson(load_lesson(path).student_copy())  # the site is public
+            (stage / "lessons" / path.name).write_text(copy, "utf-8")
         script, node = Path(__file__).with_name("rehearsal.mjs"), supplies.node_program("node")
         supplies.call("run Pyodide under Node.js", node, script, pyodide, stage, json.dumps(SETUP))
         lock = json.loads((pyodide / "pyodide-lock.json").read_bytes()) | {"packages": {}}

@@ -6,25 +6,22 @@ from typing import Any
 
 import streamlit as st
 
-from descentlab.errors import InputError
 from descentlab.experiment.experiment import SETTINGS, Experiment
 from descentlab.figures.scene import VIEWS
 from descentlab.lessons.budget import check_budget
-from descentlab.lessons.catalogue import load_catalogue
-from descentlab.lessons.drafts import Draft
-from descentlab.lessons.files import read_lesson
+from descentlab.lessons.drafts import LABELS, Draft, DraftQuestion
 from descentlab.lessons.goals import MEASURES, Goal, equal_to
-from descentlab.lessons.lesson import CONTROLS, Lesson, playable
-from descentlab.lessons.progress import begin, source_of_link
+from descentlab.lessons.lesson import CONTROLS, MAX_QUESTIONS, Lesson, playable
+from descentlab.lessons.review import fitting_views
 from descentlab.training.run import TrainingRun
 from ui import state
+from ui.lesson_opener import lesson_opener
 from ui.mirrored import mirrored
-from ui.text import literal, show_error
 
 _SIDES = {"at_least": "at least", "at_most": "at most"}
 _MARKDOWN = (
     "Markdown, with equations between dollar signs. No images. "
-    r"Write `\*` and `\$` for a plain star and dollar sign."
+    r"Write `\$` for a plain dollar sign."
 )
 
 
@@ -52,61 +49,64 @@ def _change(**fields: Any) -> None:
         lab.state.draft = lab.state.draft.changed(**fields)
 
 
-def _field(name: str, widget: Callable[..., Any], *arguments: Any, **options: Any) -> None:
+def _field(name: str, widget: Callable[..., Any], note: str = "", **options: Any) -> None:
     value = getattr(draft(), name)
-    draw = partial(widget, *arguments, value=value, **options)
+    draw = partial(widget, LABELS[name] + note, value=value, **options)
     mirrored(f"draft-{name}", value, draw, lambda new: _change(**{name: new}))
 
 
 def opener() -> None:
-    """A pop-up for choosing a lesson. It covers the page, so it closes once one is taken."""
-    catalogue = load_catalogue().lessons
-
-    def edit(key: str, read: Callable[[Any], Lesson]) -> None:
-        if not (given := st.session_state[key]):
-            return
-        try:
-            lesson = read(given)
-        except InputError as error:
-            st.session_state["lesson-unopened"] = f"{getattr(given, 'name', 'The link')}: {error}"
-            return
+    def edit(lesson: Lesson) -> None:
         with state.lab() as lab:
             lab.state.draft, lab.state.experiment = Draft.of(lesson), lesson.experiment
-        st.session_state.update({"lesson-opener": False, "lesson-pasted": ""})
 
-    with st.popover(
-        "Edit a lesson", size="small", type="tertiary", key="lesson-opener", on_change="rerun"
-    ):
-        st.caption("It takes the place of the form and of the Playground's experiment.")
-        st.menu_button(
-            "One of the Lessons",
-            catalogue,
-            key="draft-source",
-            format_func=lambda name: literal(catalogue[name].title),
-            on_click=partial(edit, "draft-source", catalogue.__getitem__),
-        )
-        from_file = partial(edit, "lesson-upload", lambda file: read_lesson(file.getvalue()))
-        st.file_uploader(
-            "A lesson file", max_upload_size=1, key="lesson-upload", on_change=from_file
-        )
-        from_link = partial(
-            edit, "lesson-pasted", lambda url: begin(source_of_link(url), catalogue).lesson
-        )
-        st.text_input("Or a lesson's link", key="lesson-pasted", on_change=from_link)
-        if refusal := st.session_state.pop("lesson-unopened", None):
-            show_error(refusal)
+    about = "It takes the place of the form and of the Playground's experiment."
+    lesson_opener("Edit a lesson", about, edit, size="small", type="tertiary")
 
 
 def words() -> None:
-    _field("title", st.text_input, "Title", max_chars=300)
-    _field("text", st.text_area, "A few sentences", height=110, help=_MARKDOWN)
-    _field("question", st.text_input, "A question to predict (optional)")
-    _field("choices", st.text_area, "Its choices, one a line", height=96)
-    _field("answer", st.number_input, "Which choice is right", 1, 6)
-    _field("hint", st.text_input, "A hint (optional)")
-    _field(
-        "explanation", st.text_area, "The explanation, for afterwards", height=110, help=_MARKDOWN
-    )
+    _field("title", st.text_input, max_chars=300)
+    _field("text", st.text_area, height=110, help=_MARKDOWN)
+    questions = draft().questions
+    for position in range(len(questions)):
+        _question(position)
+    with st.container(horizontal=True):
+        more = partial(_change_questions, lambda now: [*now, DraftQuestion()][:MAX_QUESTIONS])
+        st.button("Add a question", on_click=more, disabled=len(questions) == MAX_QUESTIONS)
+    _field("written", st.text_input, " (optional)", max_chars=300)
+    _field("hint", st.text_area, " (optional)", height=68)
+    _field("explanation", st.text_area, height=110, help=_MARKDOWN)
+
+
+def _change_questions(change: Callable[[list[DraftQuestion]], list[DraftQuestion]]) -> None:
+    _change(questions=change(list(draft().questions)) or [DraftQuestion()])
+
+
+def _question(position: int) -> None:
+    questions = draft().questions
+    asked, several = questions[position], len(questions) > 1
+
+    def box(part: str, widget: Callable[..., Any], note: str = "", **options: Any) -> None:
+        def take(new: object) -> None:
+            _change_questions(
+                lambda now: [
+                    q.model_copy(update={part: new}) if i == position else q
+                    for i, q in enumerate(now)
+                ]
+            )
+
+        value, label = getattr(asked, part), LABELS[f"question.{part}"]
+        label += f" (question {position + 1})" if several else note
+        draw = partial(widget, label, value=value, **options)
+        mirrored(f"draft-question-{position}-{part}", value, draw, take)
+
+    with st.container(border=several):
+        box("text", st.text_input, " (optional)", max_chars=300)
+        box("choices", st.text_area, height=96)
+        box("answer", st.number_input, min_value=1, max_value=6)
+        if several:
+            rest = partial(_change_questions, lambda now: now[:position] + now[position + 1 :])
+            st.button(f"Remove question {position + 1}", type="tertiary", on_click=rest)
 
 
 def rules(run: TrainingRun) -> None:
@@ -115,16 +115,24 @@ def rules(run: TrainingRun) -> None:
     by_hand = ["weights", "points"] if experiment.applies("added") else ["weights"]
     free, locked = list(now.controls), list(now.locked)
     _several(
-        "Students may change", CONTROLS, [*settings, *by_hand], free, lambda c: _change(controls=c)
+        LABELS["controls"], CONTROLS, [*settings, *by_hand], free, lambda c: _change(controls=c)
     )
-    _several("Shown, but locked", CONTROLS, settings, locked, lambda c: _change(locked=c))
-    st.caption("Everything else is locked and hidden.")
+    _several(LABELS["locked"], CONTROLS, settings, locked, lambda c: _change(locked=c))
+    st.caption(
+        "Everything else is locked and hidden. Starting weights, learning rate and standardising "
+        "follow a student's choices if they are hidden and at their defaults."
+    )
     with st.container(horizontal=True):
-        budget = partial(st.number_input, "Epoch budget (0 for none)", 0, 100_000, now.budget or 0)
+        label = f"{LABELS['budget']} (0 for none)"
+        budget = partial(st.number_input, label, 0, 100_000, now.budget or 0)
         mirrored("draft-budget", now.budget or 0, budget, lambda most: _change(budget=most or None))
-        view = partial(st.selectbox, "Opens on", VIEWS, list(VIEWS).index(now.view), VIEWS.get)
+        fitting = fitting_views(run)
+        views = [name for name in VIEWS if name in fitting or name == now.view]
+        view = partial(st.selectbox, LABELS["view"], views, views.index(now.view), VIEWS.get)
         mirrored("draft-view", now.view, view, lambda name: _change(view=name))
     _goals(run)
+    _field("own_data", st.checkbox, help="The student's ID sets the rows and their split.")
+    _field("marked", st.checkbox, help="You get one file to mark with, and students another.")
     if now.compare or now.timing:
         kept = "rival runs" if now.compare else "timing button"
         st.button(f"Leave out the {kept}", on_click=partial(_change, compare=(), timing=False))
@@ -152,7 +160,7 @@ def _goals(run: TrainingRun) -> None:
     offered = [name for name, measure in MEASURES.items() if measure.of(run, None) is not None]
     labels = {name: measure.label for name, measure in MEASURES.items()}
     chosen = list(dict.fromkeys(goal.measure for goal in draft().goal))
-    _several("The goal is about", labels, offered, chosen, choose)
+    _several(LABELS["goal"], labels, offered, chosen, choose)
     for position, goal in enumerate(draft().goal):
         _goal(position, goal)
 

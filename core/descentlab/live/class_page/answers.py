@@ -133,7 +133,7 @@ class Answers:
                     look="" if revealed else "primary",
                 ),
                 nodes.toggle("answer", "Mark the answer", self._answer_shown, answer)
-                if revealed
+                if revealed and question.answer  # a marked lesson keeps it back
                 else None,
                 look="actions",
             ),

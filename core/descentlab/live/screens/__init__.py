@@ -21,5 +21,6 @@ def all_screens(state: LabState) -> dict[str, Screen]:
         "your-data": Screen(state),
         "take-it-home": Screen(state),
         "make-a-lesson": DraftScreen(state),
+        "mark-homework": Screen(state),
         "embed": EmbedScreen(state),
     }

@@ -10,6 +10,7 @@ Kind = Literal[
     "solved",
     "shown",  # "hint" or "explanation", whichever the student has got to
     "tested",  # the test score of the first run that met the goal
+    "written",  # the answer in the student's own words
 ]
 
 
@@ -27,6 +28,10 @@ class Records:
 
     def restore(self, stored: Mapping[str, str]) -> None:
         self.items |= {k: text for k, text in stored.items() if k.split(":")[0] in get_args(Kind)}
+
+    def forget(self, source: Source) -> None:
+        for kind in get_args(Kind):
+            self.set(kind, source, "")
 
     def forget_all(self) -> None:
         self.items = dict.fromkeys(self.items, "")

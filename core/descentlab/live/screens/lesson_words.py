@@ -1,10 +1,10 @@
 """What a lesson says: its text, its question, how the goal stands, and the explanation."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from descentlab.lessons.goals import Assessment, Goal, Verdict
-from descentlab.lessons.lesson import Lesson
+from descentlab.lessons.lesson import LETTERS, Lesson
 from descentlab.lessons.markup import line_html, prose_html
 from descentlab.lessons.progress import Progress, source_key
 from descentlab.lessons.timing import ELEMENTS, Timing
@@ -23,30 +23,59 @@ def introduction(lesson: Lesson) -> list[Node]:
     return [title, nodes.markup("text", prose_html(lesson.text))]
 
 
-def question(progress: Progress, predict: Callable[[int], None] | None) -> Node | None:
-    """Without `predict`, it is too late for a prediction."""
-    if (asked := progress.lesson.question) is None:
-        return None
-    if progress.prediction:
-        said = line_html(asked.choices[progress.prediction - 1])
-        return nodes.markup(
-            "predicted", f"<p>{line_html(asked.text)}<br>You said: <b>{said}</b></p>"
+def preview_html(lesson: Lesson) -> str:
+    """All of a lesson's words at once, for its author."""
+    parts = [prose_html(lesson.text)]
+    for asked in lesson.questions:
+        choices = (
+            f"{LETTERS[position - 1]}) {line_html(choice)}" + " ✓" * (position == asked.answer)
+            for position, choice in enumerate(asked.choices, 1)
         )
+        parts.append(f"<p><b>Predict:</b> {'<br>'.join([line_html(asked.text), *choices])}</p>")
+    parts += [f"<p>{line_html(lesson.written)}</p>"] if lesson.written else []
+    parts += [_hint_html(lesson)] if lesson.hint else []
+    return "".join([*parts, prose_html(lesson.student_copy().explanation)])
+
+
+def _hint_html(lesson: Lesson) -> str:
+    return prose_html(f"**Hint:** {lesson.hint}")
+
+
+def questions(
+    progress: Progress, predict: Callable[[tuple[int, ...]], None] | None
+) -> list[Node | None]:
+    """One at a time. Without `predict`, it is too late for a prediction."""
+    lesson, made = progress.lesson, progress.predictions
+    lines = [
+        f"<p>{line_html(asked.text)}<br>You said: <b>{line_html(asked.choices[said - 1])}</b></p>"
+        for asked, said in zip(lesson.questions, made, strict=False)
+    ]
     if predict is None:
-        return nodes.markup("predicted", f"<p>{line_html(asked.text)}</p>")
+        lines += [f"<p>{line_html(asked.text)}</p>" for asked in lesson.questions[len(made) :]]
+    parts = [nodes.markup("predicted", "".join(lines)) if lines else None]
+    if predict and lesson.marked and made:  # a slip of the finger must not cost a mark
+        undo = partial(predict, made[:-1])
+        parts.append(nodes.button("unpredict", "Take back my last answer", undo, look="link"))
+    return [*parts, _next_question(progress, predict) if predict and progress.undecided else None]
+
+
+def _next_question(progress: Progress, predict: Callable[[tuple[int, ...]], None]) -> Node:
+    made, count = progress.predictions, len(progress.lesson.questions)
+    asked, last = progress.lesson.questions[len(made)], len(made) + 1 == count
     # Buttons, because an arrow key would choose a radio button on its way to another.
     choices = (
         nodes.button(
-            f"predict {source_key(progress.source)} {position}",
+            f"predict {source_key(progress.source)} {len(made) + 1} {position}",
             "",
-            partial(predict, position),
-            html=f"{'ABCDEF'[position - 1]}) {line_html(choice)}",
+            partial(predict, (*made, position)),
+            html=f"{LETTERS[position - 1]}) {line_html(choice)}",
             look="choice",
-            reveals=True,
+            reveals=last,
         )
         for position, choice in enumerate(asked.choices, 1)
     )
-    prompt = nodes.markup("asked", f"<p><b>Predict:</b> {line_html(asked.text)}</p>")
+    opening = "Predict" if count == 1 else f"Predict ({len(made) + 1} of {count})"
+    prompt = nodes.markup("asked", f"<p><b>{opening}:</b> {line_html(asked.text)}</p>")
     return nodes.group("question", prompt, choices)
 
 
@@ -62,11 +91,13 @@ def timing(measured: Timing | None, measure: Callable[[], None]) -> list[Node]:
     return [button, nodes.markup("timing", prose_html(report))]
 
 
-def goals(lesson: Lesson, assessment: Assessment | None) -> Node:
+def goals(progress: Progress, assessment: Assessment | None) -> Node:
     """Without an assessment the run has not ended yet."""
     verdict, rounding = (assessment.strict, assessment.sentence) if assessment else (None, "")
-    standing, look = "checked when the run ends", "open"
-    if verdict and verdict.met:
+    lesson, standing, look = progress.lesson, "checked when the run ends", "open"
+    if progress.needs_id:
+        standing = "needs your student ID"
+    elif verdict and verdict.met:
         standing, look = "Met", "met"
     elif verdict:
         standing, look = "The run diverged" if verdict.diverged else "Not yet", "missed"
@@ -91,23 +122,30 @@ def _goal(key: str, goal: Goal, verdict: Verdict | None) -> Node:
     )
 
 
+def _answers(progress: Progress) -> Iterator[str]:
+    questions = progress.lesson.questions
+    for number, asked in enumerate(questions, 1):
+        if asked.answer:
+            right = progress.predictions[number - 1 : number] == (asked.answer,)
+            opening = "You predicted it" if right else "The answer"
+            opening = f"{number}. {opening}" if len(questions) > 1 else opening
+            yield f"<p><b>{opening}:</b> {line_html(asked.choices[asked.answer - 1])}</p>"
+
+
 def help_offered(progress: Progress, shown: str, show: Callable[[str], None]) -> list[Node]:
     """First the prediction, then the hint, and then the explanation, which a met goal opens too."""
-    lesson, asked, parts = progress.lesson, progress.lesson.question, []
-    if shown == "explanation":
-        html = prose_html(lesson.explanation)
-        if asked:
-            opening = "You predicted it" if progress.prediction == asked.answer else "The answer"
-            html = f"<p><b>{opening}:</b> {line_html(asked.choices[asked.answer - 1])}</p>{html}"
+    lesson, parts = progress.lesson, []
+    if shown == "explanation" and not lesson.marked:
+        html = "".join(_answers(progress)) + prose_html(lesson.explanation)
         return [nodes.markup("explanation", html, "explanation")] if html else []
-    if asked and not progress.prediction:
+    if progress.undecided:
         return []
     # The two buttons have keys of their own, so that a double click cannot skip the hint.
     if lesson.hint and not shown:
         return [nodes.button("show-hint", "Stuck? See a hint", partial(show, "hint"))]
     if lesson.hint:
-        parts.append(nodes.markup("hint", prose_html(f"**Hint:** {lesson.hint}"), "explanation"))
-    if lesson.explanation or asked:
+        parts.append(nodes.markup("hint", _hint_html(lesson), "explanation"))
+    if (lesson.explanation or lesson.questions) and not lesson.marked:
         label = "See the explanation" if lesson.hint else "Stuck? See the explanation"
         parts.append(nodes.button("show-explanation", label, partial(show, "explanation")))
     return parts

@@ -23,12 +23,14 @@ from descentlab.lessons.progress import (
     source_in,
     source_of_link,
 )
+from descentlab.lessons.review import continuation
 from descentlab.lessons.timing import Timing, time_both
 from descentlab.live import nodes
 from descentlab.live.display import Lineup
 from descentlab.live.nodes import Node
 from descentlab.live.screens import lesson_contents, lesson_words, share
 from descentlab.live.screens.hand_in import HandIn
+from descentlab.live.screens.lesson_datasets import DatasetMenu
 from descentlab.live.screens.lesson_records import Records
 from descentlab.live.screens.line_sliders import line_sliders
 from descentlab.live.screens.screen import Screen
@@ -41,7 +43,8 @@ from descentlab.training.work import Work
 class LessonScreen(Screen):
     def __init__(self, state: LabState) -> None:
         super().__init__(state)
-        self.hand_in, self._records = HandIn(state), Records()
+        self._records, self._datasets = Records(), DatasetMenu()
+        self.hand_in = HandIn(state, self._records, self._take_id)
         self._in_contents = self._on_show = False
         self._progress: Progress | None = None
         self._last: Source | None = None  # the lesson that the visitor was in
@@ -96,10 +99,10 @@ class LessonScreen(Screen):
 
     def store(self) -> dict[str, str]:
         last = urlencode([self._last]) if self._last else ""
-        return self._records.items | {"student": self.hand_in.student, "tab:lesson": last}
+        return self._records.items | self.hand_in.store() | {"tab:lesson": last}
 
     def restore(self, stored: Mapping[str, str]) -> None:
-        self.hand_in.name(stored.get("student", self.hand_in.student))
+        self.hand_in.restore(stored)
         self._last = source_in(dict(parse_qsl(stored.get("tab:lesson", "")))) or self._last
         self._records.restore(stored)
 
@@ -121,7 +124,7 @@ class LessonScreen(Screen):
             ),
             paused=(progress.waiting and not self._answer_shown(progress.source))
             or progress.by_hand,
-            occasion=(progress.source, lesson.goal, progress.prediction),
+            occasion=(progress.source, lesson.goal, progress.undecided),
         )
 
     def edit(self, experiment: Experiment) -> None:
@@ -135,6 +138,7 @@ class LessonScreen(Screen):
             self._judged = None
             self.state.jobs.cancel("verdict")
         due = self.display.ended or (self.progress.by_hand and not self.display.hold)
+        due = due and not self.progress.needs_id
         if lineup and due and not self.assessment and "verdict" not in self.state.jobs:
             self._judged = lineup, None
             self.state.jobs.start("verdict", self._judge(lineup, self.progress))
@@ -150,6 +154,7 @@ class LessonScreen(Screen):
             self._remembered,
             lesson.locked,
             lesson.budget,
+            left_out={"dataset"} & set(lesson.controls),
         )
         names = [name for name in (*lesson.controls, *lesson.locked) if name in SETTINGS]
         source, records = progress.source, self._records
@@ -157,6 +162,7 @@ class LessonScreen(Screen):
         predict = None if self._answer_shown(source) else self._predict
         tested = records.get("tested", source)
         timed = lesson.timing and not (progress.waiting and predict)  # it would give the answer
+        continued = continuation(lesson.experiment, self.state.rows_of)
         return nodes.group(
             "lesson",
             nodes.group(
@@ -166,15 +172,18 @@ class LessonScreen(Screen):
                 ),
                 lesson_words.mistakes(self.catalogue.mistakes),
                 lesson_words.introduction(lesson),
-                lesson_words.question(progress, predict),
+                nodes.words("continued", continued, "note") if continued else None,
+                self.hand_in.own_data(progress),
+                lesson_words.questions(progress, predict),
                 lesson_words.timing(self._timing, self._time) if timed else None,
-                lesson_words.goals(lesson, self.assessment),
+                lesson_words.goals(progress, self.assessment),
             ),
             nodes.group(
                 "lesson-run",
                 nodes.group(
                     "lesson-controls",
                     line_sliders(self.display, progress.experiment, self.edit, progress.by_hand),
+                    self._datasets.describe(progress, self._keep),
                     controls.each(names),
                 ),
                 nodes.stage(),
@@ -186,6 +195,7 @@ class LessonScreen(Screen):
                 lesson_words.help_offered(
                     progress, records.get("shown", source), partial(records.set, "shown", source)
                 ),
+                self.hand_in.written_answer(progress),
                 self._ways_out(),
             ),
         )
@@ -203,16 +213,18 @@ class LessonScreen(Screen):
             yield from run.to_the_end()
         verdict = yield from assess(progress.lesson.goal, run)
         if verdict.strict.met:
-            self._note_solved(progress.source, run)
+            self._note_solved(progress, run)
         self._judged, self.news = (lineup, verdict), True
 
-    def _note_solved(self, source: Source, run: TrainingRun) -> None:
+    def _note_solved(self, progress: Progress, run: TrainingRun) -> None:
         """The test score is given once, so that there is nothing to tune on it."""
+        source = progress.source
         if hides_test(run.dataset) and not self._records.get("solved", source):
             sentence = "Your test score is given once, for your first run that met the goal."
             self._records.set("tested", source, f"{sentence} {revealed_sentence(run)}")
         self._records.set("solved", source, "1")
-        self._records.set("shown", source, "explanation")
+        if not progress.lesson.marked:
+            self._records.set("shown", source, "explanation")
 
     def _answer_shown(self, source: Source) -> bool:
         return self._records.get("shown", source) == "explanation"
@@ -226,7 +238,7 @@ class LessonScreen(Screen):
 
     def _enter(self, source: Source, query: Mapping[str, str] | None = None) -> None:
         """Without a query, the lesson is as the student left it."""
-        progress = begin(source, self.catalogue.lessons)
+        progress = begin(source, self.catalogue.lessons, self.hand_in.student_id)
         kept = dict(parse_qsl(self._records.get("attempt", source), keep_blank_values=True))
         # A prediction stands for good, and none can be made once the answer has been shown.
         if "prediction" in kept or self._answer_shown(source):
@@ -248,8 +260,16 @@ class LessonScreen(Screen):
         self._progress, self._last = progress, progress.source
         self._records.set("attempt", progress.source, urlencode(progress.attempt_query()))
 
-    def _predict(self, position: int) -> None:
-        self._keep(replace(self.progress, prediction=position))
+    def _predict(self, predictions: tuple[int, ...]) -> None:
+        self._keep(replace(self.progress, predictions=predictions))
+
+    def _take_id(self) -> None:
+        self._enter(self.progress.source)
+
+    def begin_anew(self, source: Source) -> None:
+        """Have the page open next on this lesson, as it does for a new student."""
+        self._records.forget(source)
+        self._last = source
 
     def _time(self) -> None:
         self._timing = time_both()

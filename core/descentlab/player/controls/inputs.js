@@ -98,6 +98,35 @@ export class TextBox extends Field {
   }
 }
 
+/** Longer text. It is passed on in each pause, so that closing the tab loses none of it. */
+export class TextArea extends Field {
+  #pause = null;
+
+  constructor(...parts) {
+    super(...parts);
+    const done = () => {
+      if (this.#pause !== null) this.send(this.input.value);
+      clearTimeout(this.#pause);
+      this.#pause = null;
+    };
+    const oninput = () => {
+      clearTimeout(this.#pause);
+      this.#pause = setTimeout(done, 400);
+    };
+    this.build(element("textarea", { rows: 4, oninput, onblur: done }));
+  }
+
+  configure(spec) {
+    super.configure(spec);
+    setAttribute(this.input, "maxlength", spec.most);
+  }
+
+  showValue() {
+    if (this.#pause !== null || this.input.value === this.spec.value) return;
+    this.input.value = this.spec.value;
+  }
+}
+
 export class FileBox extends Field {
   constructor(...parts) {
     super(...parts);

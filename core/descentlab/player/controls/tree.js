@@ -2,7 +2,7 @@
 import { setChildren } from "../dom.js";
 import { Chart, Progress } from "./chart.js";
 import { CopyBox } from "./copy.js";
-import { Button, FileBox, Menu, TextBox, Tiles, Toggle } from "./inputs.js";
+import { Button, FileBox, Menu, TextArea, TextBox, Tiles, Toggle } from "./inputs.js";
 import { Dialog, Drawer, Group, Image, Markup, Stage, Table, Words } from "./layout.js";
 import { Sheet, Shortcut } from "./sheet.js";
 import { Slider } from "./slider.js";
@@ -25,6 +25,7 @@ const TYPES = {
   stage: Stage,
   table: Table,
   text: TextBox,
+  textarea: TextArea,
   tiles: Tiles,
   toggle: Toggle,
   words: Words,
