@@ -6,6 +6,9 @@ from pathlib import PurePosixPath
 
 import pandas as pd
 import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from descentlab.errors import InputError
 from descentlab.lessons.checker import Row, columns, write_rows
@@ -18,6 +21,7 @@ from ui import state
 from ui.text import literal, show_error
 
 _FIRST = ("student", "student_id", "status", "same_as")
+_WIDTHS = {"same_as": 130, "reason": 290, "settings": 290, "written": 290, "file": 290}
 _LAST = ("reason", "settings", "written", "file", "lesson")
 
 
@@ -33,6 +37,7 @@ def drop_box(pile: Pile) -> None:
                 pile.add(file.name, file.getvalue())
         except InputError as error:
             st.session_state["homework-refusal"] = f"{error}. Files after it were left out too"
+        _let_go(files)
         st.session_state["homework-drops"] += 1
         st.rerun()
     if refusal := st.session_state.get("homework-refusal"):
@@ -46,6 +51,14 @@ def drop_box(pile: Pile) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(f"{count:,} so far. They are kept until you close or reload this tab.")
             st.button("Clear the results", on_click=clear)
+
+
+def _let_go(files: list[UploadedFile]) -> None:
+    """Streamlit would hold each zip until the tab closes, and has no public way to drop one."""
+    context = get_script_run_ctx()
+    if context and isinstance(held := context.uploaded_file_mgr, MemoryUploadedFileManager):
+        for file in files:
+            held.remove_file(context.session_id, file.file_id)
 
 
 def table(lesson: Lesson, rows: list[Row]) -> None:
@@ -68,13 +81,17 @@ def table(lesson: Lesson, rows: list[Row]) -> None:
         )
     # Read back from the CSV, since the table has a download button of its own.
     frame = pd.read_csv(io.StringIO(data), dtype=str, keep_default_na=False)
-    frame["same_as"] = frame["same_as"].str.replace(r".*\.zip/", "", regex=True)
+    names = dict(zip(frame["file"], frame["student"], strict=True))
+    frame["same_as"] = [names.get(file) or file for file in frame["same_as"]]
     numbers = [name for name in frame if name in (*MEASURES, "epochs")]
     order = [*_FIRST, *(n for n in columns(lesson) if n not in (*_FIRST, *_LAST)), *_LAST]
     filled = [name for name in order if (frame[name] != "").any()]
     frame[numbers] = frame[numbers].apply(pd.to_numeric, errors="coerce")
+    widths = {name: st.column_config.Column(width=px) for name, px in _WIDTHS.items()}
     height = min(35 * len(rows) + 38, 318)
-    st.dataframe(frame[filled], hide_index=True, height=height, placeholder="")
+    st.dataframe(
+        frame[filled], hide_index=True, height=height, placeholder="", column_config=widths
+    )
 
 
 def one_student(marking: Marking, rows: list[Row]) -> None:

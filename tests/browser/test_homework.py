@@ -4,6 +4,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from descentlab.lessons.drafts import Draft
+from descentlab.lessons.files import pack
 from tests.browser.test_lessons import downloaded, goal_says
 from tests.driver import PLAYGROUND, linked
 from tests.lessons.test_submissions import zipped
@@ -67,3 +68,16 @@ def test_marked_homework_goes_from_the_form_to_the_table_of_marks(visit, tmp_pat
         "right",
         "all.zip/b.json",
     )
+
+
+def test_a_presented_lesson_is_large_and_its_code_is_in_view(visit, make_lesson):
+    asked = {"text": "Which?", "choices": ["This", "That", "Neither"], "answer": 1}
+    lesson = make_lesson(text="Some words. " * 30, question=[asked, asked])
+    page = visit(
+        f"/lessons?present=1&shared={pack(lesson)}", viewport={"width": 1280, "height": 720}
+    )
+    size = page.locator(".dl-markup").first.evaluate("words => getComputedStyle(words).fontSize")
+    assert float(size.removesuffix("px")) >= 22
+    expect(page.locator(".dl-goal")).to_be_in_viewport(ratio=1)
+    page.get_by_role("button", name="Share").click()
+    expect(page.get_by_role("img", name="QR code")).to_be_in_viewport(ratio=1)

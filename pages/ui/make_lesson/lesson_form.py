@@ -70,9 +70,8 @@ def words() -> None:
     questions = draft().questions
     for position in range(len(questions)):
         _question(position)
-    with st.container(horizontal=True):
-        more = partial(_change_questions, lambda now: [*now, DraftQuestion()][:MAX_QUESTIONS])
-        st.button("Add a question", on_click=more, disabled=len(questions) == MAX_QUESTIONS)
+    more = partial(_change_questions, lambda now: [*now, DraftQuestion()][:MAX_QUESTIONS])
+    st.button("Add a question", on_click=more, disabled=len(questions) == MAX_QUESTIONS)
     _field("written", st.text_input, " (optional)", max_chars=300)
     _field("hint", st.text_area, " (optional)", height=68)
     _field("explanation", st.text_area, height=110, help=_MARKDOWN)
@@ -102,11 +101,11 @@ def _question(position: int) -> None:
 
     with st.container(border=several):
         box("text", st.text_input, " (optional)", max_chars=300)
-        box("choices", st.text_area, height=96)
+        box("choices", st.text_area, height="content")
         box("answer", st.number_input, min_value=1, max_value=6)
         if several:
             rest = partial(_change_questions, lambda now: now[:position] + now[position + 1 :])
-            st.button(f"Remove question {position + 1}", type="tertiary", on_click=rest)
+            st.button(f"Remove question {position + 1}", size="small", on_click=rest)
 
 
 def rules(run: TrainingRun) -> None:

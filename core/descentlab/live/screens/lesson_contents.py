@@ -1,12 +1,15 @@
 """The ways from one lesson to another: the contents with a student's progress, and Next."""
 
+from base64 import b64decode
 from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import groupby
 
+from descentlab.errors import InputError
+from descentlab.lessons.files import MAX_LESSON_BYTES, pack, read_lesson
 from descentlab.lessons.lesson import Lesson
 from descentlab.lessons.markup import glossary_html
-from descentlab.lessons.progress import Progress, Source
+from descentlab.lessons.progress import Progress, Source, source_of_link
 from descentlab.live import nodes
 from descentlab.live.nodes import Node
 from descentlab.live.screens.lesson_records import Records
@@ -32,6 +35,30 @@ def navigation(
         step("previous", "Previous", here - 1),
         nodes.button("contents", f"Contents ({here + 1} of {len(sources)})", show_contents),
         step("next", "Next", here + 1),
+    )
+
+
+def opener(owner: nodes.HasDialog, enter: Enter) -> Node:
+    def open_file(encoded: str) -> None:
+        try:
+            enter(("shared", pack(read_lesson(b64decode(encoded)))))
+        except ValueError as error:
+            raise InputError(f"This file cannot be opened: {error}") from None
+        owner.dialog = ""
+
+    def open_link(link: str) -> None:
+        try:
+            enter(source_of_link(link))
+        except InputError as error:
+            raise InputError(f"This link cannot be opened: {error}") from None
+        owner.dialog = ""
+
+    return nodes.dialog(
+        owner,
+        "open-lesson",
+        "Open a lesson’s file or link",
+        nodes.file_box("lesson-file", "A lesson file", MAX_LESSON_BYTES, open_file),
+        nodes.text_box("lesson-link", "Or a lesson's link", "", open_link),
     )
 
 

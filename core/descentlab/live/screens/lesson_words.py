@@ -28,7 +28,7 @@ def preview_html(lesson: Lesson) -> str:
     parts = [prose_html(lesson.text)]
     for asked in lesson.questions:
         choices = (
-            f"{LETTERS[position - 1]}) {line_html(choice)}" + " ✓" * (position == asked.answer)
+            f"{LETTERS[position - 1]}) {line_html(choice)}"
             for position, choice in enumerate(asked.choices, 1)
         )
         parts.append(f"<p><b>Predict:</b> {'<br>'.join([line_html(asked.text), *choices])}</p>")
@@ -55,7 +55,9 @@ def questions(
     parts = [nodes.markup("predicted", "".join(lines)) if lines else None]
     if predict and lesson.marked and made:  # a slip of the finger must not cost a mark
         undo = partial(predict, made[:-1])
-        parts.append(nodes.button("unpredict", "Take back my last answer", undo, look="link"))
+        parts.append(
+            nodes.button("unpredict", "Take back my last answer", undo, look="link", single=True)
+        )
     return [*parts, _next_question(progress, predict) if predict and progress.undecided else None]
 
 
@@ -71,6 +73,7 @@ def _next_question(progress: Progress, predict: Callable[[tuple[int, ...]], None
             html=f"{LETTERS[position - 1]}) {line_html(choice)}",
             look="choice",
             reveals=last,
+            single=True,
         )
         for position, choice in enumerate(asked.choices, 1)
     )

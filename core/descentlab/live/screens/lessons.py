@@ -1,6 +1,5 @@
 """Lessons: read, predict, run, reach the goal, and then the explanation."""
 
-from base64 import b64decode
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -12,7 +11,6 @@ from descentlab.errors import InputError
 from descentlab.experiment.experiment import SETTINGS, Experiment
 from descentlab.figures.scene import Permissions, ViewOptions
 from descentlab.lessons.catalogue import load_catalogue
-from descentlab.lessons.files import MAX_LESSON_BYTES, pack, read_lesson
 from descentlab.lessons.goals import Assessment, assess
 from descentlab.lessons.progress import (
     Progress,
@@ -21,7 +19,6 @@ from descentlab.lessons.progress import (
     holds_work,
     in_its_edition,
     source_in,
-    source_of_link,
 )
 from descentlab.lessons.review import continuation
 from descentlab.lessons.timing import Timing, time_both
@@ -280,13 +277,7 @@ class LessonScreen(Screen):
             self._enter(self._first())
             self.state.dialog, self._in_contents, self._judged = "", True, None
 
-        opener = nodes.dialog(
-            self.state,
-            "open-lesson",
-            "Open a lesson’s file or link",
-            nodes.file_box("lesson-file", "A lesson file", MAX_LESSON_BYTES, self._open_file),
-            nodes.text_box("lesson-link", "Or a lesson's link", "", self._open_link),
-        )
+        opener = lesson_contents.opener(self.state, self._enter)
         sure = nodes.button("forget-all", "Forget my ticks, predictions and settings", forget)
         afresh = nodes.dialog(self.state, "course-afresh", "Start the course afresh", sure)
         lessons = self.catalogue.lessons
@@ -308,17 +299,3 @@ class LessonScreen(Screen):
             ),
             share.buttons(self.state, dict([self.progress.source])),
         )
-
-    def _open_file(self, encoded: str) -> None:
-        try:
-            self._enter(("shared", pack(read_lesson(b64decode(encoded)))))
-        except ValueError as error:
-            raise InputError(f"This file cannot be opened: {error}") from None
-        self.state.dialog = ""
-
-    def _open_link(self, link: str) -> None:
-        try:
-            self._enter(source_of_link(link))
-        except InputError as error:
-            raise InputError(f"This link cannot be opened: {error}") from None
-        self.state.dialog = ""

@@ -3,11 +3,12 @@ import { element, setAttribute, setChoices, setText } from "../dom.js";
 import { Field, Widget, newId, picture } from "./widget.js";
 
 export class Button extends Widget {
-  button = element("button", { type: "button", onclick: () => this.#press() });
+  button = element("button", { type: "button", onclick: (event) => this.#press(event) });
   node = element("div", {}, this.button);
 
-  #press() {
-    if (this.spec.disabled) return;
+  /** A `single` button may have just appeared under the second half of a double click. */
+  #press({ detail }) {
+    if (this.spec.disabled || (this.spec.single && detail > 1)) return;
     this.send();
     if (this.spec.reveals) this.view.player.reveal();
   }
