@@ -51,9 +51,8 @@ def prepare_python(pyodide: Path, packages: Path, lessons: Path | None) -> Pytho
         shutil.copytree(own, stage / "own" / own.name, ignore=leave_out(*_NOT_RUN, *_NOT_IN_A_LAB))
         (stage / "lessons").mkdir()
         (stage / "lessons" / ".keep").touch()  # a pack holds no empty folder
-        for path in lesson_files(lessons) if lessons else []:
-            copy = write_lesson(load_lesson(path).student_copy())  # the site is public
-            (stage / "lessons" / path.name).write_text(copy, "utf-8")
+        for name, text in public_lessons(lessons).items() if lessons else []:
+            (stage / "lessons" / name).write_text(text, "utf-8")
         script, node = Path(__file__).with_name("rehearsal.mjs"), supplies.node_program("node")
         supplies.call("run Pyodide under Node.js", node, script, pyodide, stage, json.dumps(SETUP))
         lock = json.loads((pyodide / "pyodide-lock.json").read_bytes()) | {"packages": {}}
@@ -68,6 +67,12 @@ def prepare_python(pyodide: Path, packages: Path, lessons: Path | None) -> Pytho
             _read(stage, "own") | _read(stage, "lessons"),
             pickle.loads((stage / "openings.pickle").read_bytes()),
         )
+
+
+def public_lessons(folder: Path) -> dict[str, str]:
+    """Anyone can read a site's files, so they are the students' copies."""
+    paths = lesson_files(folder)
+    return {path.name: write_lesson(load_lesson(path).student_copy()) for path in paths}
 
 
 def pack(files: Mapping[str, bytes]) -> bytes:

@@ -9,6 +9,7 @@ from descentlab.lessons.catalogue import FOLDER_VARIABLE, load_catalogue
 from descentlab.lessons.checker import check_result
 from descentlab.lessons.files import pack, unsqueeze, write_lesson
 from descentlab.site.lab import SiteLab
+from descentlab.site.packs import public_lessons
 from tests.live.tab import Tab
 
 QUESTIONS = [
@@ -73,7 +74,8 @@ def test_a_marked_lessons_answers_reach_no_link_and_no_page(homework, tmp_path, 
     opened.press("Open a lesson")
     opened.set("lesson-file", b64encode(text.encode()).decode())
     links = [unsqueeze(link).decode() for link in (pack(homework), opened.query["shared"])]
-    for copy in (*links, write_lesson(load_catalogue().lessons["week"])):
+    on_a_site = public_lessons(tmp_path)["week.toml"]
+    for copy in (*links, on_a_site, write_lesson(load_catalogue().lessons["week"])):
         assert "secret" not in copy and "answer" not in copy and "Second?" in copy
     tab = Tab("lessons", {"shown:week": "explanation"}, lesson="week")
     assert "secret" not in json.dumps(tab.nodes) and "explanation" not in tab.nodes
