@@ -50,7 +50,9 @@ def test_examples_run(page, folder):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for file, anchor in re.findall(r"\]\((?!http|term:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+    for file, anchor in re.findall(
+        r"\]\((?!http|term:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")
+    ):
         target = page.parent / file if file else page
         assert target.exists(), file
         if anchor:
