@@ -6,6 +6,7 @@ import numpy as np
 
 from descentlab.live import wire
 from descentlab.live.lab import Lab
+from descentlab.live.screens.embed import EmbedScreen
 
 
 class Tab:
@@ -143,3 +144,13 @@ class Tab:
                 keep(child if "type" in node else {"key": child["key"]})
 
         keep(state["screen"])
+
+
+def finish_sweep(tab):
+    while tab.nodes["progress"]["round"]:
+        tab.set("progress")
+
+
+def embed_screens(state):
+    """For a Lab that shows nothing else."""
+    return {"": EmbedScreen(state)}

@@ -61,7 +61,7 @@ def usual_values(experiment: Experiment, name: str) -> str:
 def variant(
     experiment: Experiment, fields: Mapping[str, Any], same_rate: bool | None = None
 ) -> Experiment:
-    """The experiment from its first update with these fields set, as the sidebar would set them.
+    """The experiment from its first update with these fields set, as their controls set them.
 
     Another optimiser keeps the learning rate if `same_rate`, and takes its usual one if not.
     With None it keeps a rate that has been moved from its default.

@@ -21,7 +21,7 @@ class Setting:
 
     label: str
     help: str
-    section: str = ""  # where the sidebar shows it; "" for nowhere
+    section: str = ""  # the group of controls that shows it; "" for none
     stops: Sequence[float | str] = ()  # a slider's positions
     choices: Mapping[str, Any] | None = None  # name -> something with a `label`
     expects: str = ""  # finishes "must be ..." where bounds and choices do not say it

@@ -1,19 +1,19 @@
 """Display: the runs that one screen plays, how they are viewed, and where the playhead is."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from math import ceil, inf
 from time import perf_counter
 from typing import Any
 
 from descentlab.errors import InputError
 from descentlab.experiment import editing
-from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.settings import as_text, shown
-from descentlab.figures.scene import VIEWS, Permissions, ViewOptions
+from descentlab.figures.scene import VIEWS, ViewOptions
 from descentlab.live.hold import Hold
 from descentlab.live.jobs import Urgency
+from descentlab.live.lineup import Lineup
 from descentlab.live.messages import Frames, Playhead, Speed, View
 from descentlab.live.state import LabState
 from descentlab.live.stream import Frame, Stream
@@ -26,26 +26,9 @@ _COSTS = ("miss_cost", "alarm_cost")
 LINK_KEYS = ("speed", "view", "truth", *_COSTS)
 FOLLOW_SECONDS = 1.0  # a held slider is followed if each of its values takes less than this
 _TRIAL_SECONDS = 0.04  # of training, before its length is judged
-_QUICK_SECONDS = 0.8  # as `training_seconds` estimates a run that may be trained twice, or in vain
+_QUICK_SECONDS = 0.8  # a run estimated to take less is cheap enough to train twice, or ahead
 _DRAFT_POINTS = 25  # on the loss curve of such a run, while its slider is held
 _JOBS = ("opening", "frames", "catching up", "advice", "ahead")
-
-
-@dataclass(frozen=True)
-class Lineup:
-    """The runs that a screen wants played: one experiment, or a race of several."""
-
-    experiments: tuple[Experiment, ...]
-    names: tuple[str, ...] = ()
-    permissions: Permissions = field(default_factory=Permissions)
-    paused: bool = False  # it opens standing still
-    occasion: Hashable = None  # the same runs start afresh when this changes
-
-    def trains_like(self, other: "Lineup") -> bool:
-        """Whether only thresholds differ, so that the same runs can go on."""
-        mine, theirs = self.experiments, other.experiments
-        alike = len(mine) == len(theirs) and all(map(editing.train_alike, mine, theirs))
-        return alike and replace(self, experiments=theirs) == other
 
 
 class Display:
@@ -103,7 +86,7 @@ class Display:
         self._resend()
 
     def grab(self, key: str) -> None:
-        if key == "threshold":  # the run plays on under it
+        if key == "threshold":  # it changes no weight, so the run plays on
             return
         if self.stream and (self.hold is None or self.hold.key != key):
             timeline, tick = self.stream.timeline, self.playhead.tick
@@ -136,13 +119,13 @@ class Display:
         if lineup is None:
             self.state.jobs.cancel(*_JOBS)
             self.lineup, self.stream, self.hold = None, None, None
-        elif lineup != self.lineup and self._on_screen and self._plays(lineup):
+        elif lineup != self.lineup and self._on_screen and self._can_go_on_as(lineup):
             self._move_thresholds(lineup)
         elif lineup != self.lineup:
             self._change_to(lineup, hold, pause)
         elif not self._on_screen:
             self.stream = self.stream or self._new_stream(lineup)
-            self._open(self._from(self.stream, self.playhead.tick, self.playhead.playing))
+            self._open(self._from_tick(self.stream, self.playhead.tick, self.playhead.playing))
         elif hold and hold.released and self.stream and (self.stream.is_draft or not hold.too_far):
             self.stream = self._new_stream(lineup) if self.stream.is_draft else self.stream
             self._open(self._under_finger(self.stream, hold))
@@ -180,7 +163,7 @@ class Display:
                 run.record_every(every)
         return stream
 
-    def _plays(self, lineup: Lineup) -> bool:
+    def _can_go_on_as(self, lineup: Lineup) -> bool:
         return self.lineup is not None and self.hold is None and self.lineup.trains_like(lineup)
 
     def _move_thresholds(self, lineup: Lineup) -> None:
@@ -207,7 +190,7 @@ class Display:
             self._open(self._under_finger(stream, hold, **past))
         else:
             tick = earlier[1] if earlier else 0
-            self._open(self._from(stream, tick, not (pause or lineup.paused), **past))
+            self._open(self._from_tick(stream, tick, not (pause or lineup.paused), **past))
 
     def _branch_to(self, lineup: Lineup) -> tuple[Stream, int] | None:
         """The run on screen, and how many updates it shares with the lineup's, if any."""
@@ -221,7 +204,7 @@ class Display:
         self.state.jobs.cancel(*_JOBS)
         self.state.jobs.start("opening", opening, Urgency.CHANGE)
 
-    def _from(self, stream: Stream, tick: int, playing: bool, **start: Any) -> Work[None]:
+    def _from_tick(self, stream: Stream, tick: int, playing: bool, **start: Any) -> Work[None]:
         frames = yield from stream.opening(self.speed, tick, self.state.crowd())
         self._start(stream, frames, tick=tick, playing=playing, **start)
 
@@ -257,7 +240,7 @@ class Display:
                 self.state.jobs.start("ahead", self._ahead(self.lineup, hold), Urgency.BACKGROUND)
         else:
             hold.too_far = True
-            yield from self._from(stream, first, not self.lineup.paused, hold=hold.id, **start)
+            yield from self._from_tick(stream, first, not self.lineup.paused, hold=hold.id, **start)
 
     def _ahead(self, lineup: Lineup, hold: Hold) -> Work[None]:
         """While the finger rests, train the stops that it will probably come to."""

@@ -51,7 +51,7 @@ class Lab:
         self._inbox: deque[AnyMessage] = deque()
         self._applied = 0
         self._refusal: Refusal | None = None
-        self._outdated = False
+        self._must_show = False  # the state has changed since the screen was last sent
         self._tree: Node | None = None  # the screen as last described, while that still holds
 
     @property
@@ -67,7 +67,7 @@ class Lab:
     def urgency(self) -> Urgency | None:
         """How soon the next `step` is wanted, or None if there is nothing to do."""
         acted = any(not isinstance(message, Frames) for message in tuple(self._inbox))
-        if self._outdated or (acted and not self._following):
+        if self._must_show or (acted and not self._finishing_held_run):
             return Urgency.CHANGE
         return Urgency.USUAL if self._inbox else self.state.jobs.urgency
 
@@ -78,11 +78,11 @@ class Lab:
 
     def step(self) -> list[bytes]:
         """Do a few milliseconds of work, and return the replies that are ready."""
-        if (self._inbox and not self._following) or self._outdated:
+        if (self._inbox and not self._finishing_held_run) or self._must_show:
             self.apply_waiting()
         elif self.state.jobs.urgency is not None:
             self.state.jobs.step()
-            self._outdated = self.screen.take_news()
+            self._must_show = self.screen.take_news()
         # A change and its first frames go out together, if that takes only one more slice.
         if self.state.jobs.urgency == Urgency.CHANGE:
             self.state.jobs.step()
@@ -99,7 +99,7 @@ class Lab:
     def changed(self, new_entry: bool = True) -> None:
         """Python has changed the state, so the screen and the browser's copies must follow."""
         self._write_address(new_entry)
-        self._outdated = True
+        self._must_show = True
 
     def disconnect(self) -> None:
         """The visitor has gone, at least for now. All work stops."""
@@ -116,19 +116,19 @@ class Lab:
                 hello, request = message, None
             elif isinstance(message, Frames) and (message.count or not (request and request.count)):
                 request = message
-            if not self._is_outdated(message):
+            if not self._should_skip(message):
                 self._apply(message)
-                self._look_around(message)
-        if self._outdated and self.opened:
+                self._poll_screens(message)
+        if self._must_show and self.opened:
             self._show(hello)
-        self._outdated = False
-        # The player waits for an answer, and after a new connection its runs are there only now.
+        self._must_show = False
+        # Frames are asked for last, since after a new connection only `_show` brings back the runs.
         display = self.screen.display
         if request and display.stream and request.playhead.run == display.stream.id:
             display.ask(request)
 
     @property
-    def _following(self) -> bool:
+    def _finishing_held_run(self) -> bool:
         """A held slider's run is finished before its next value, or a quick drag shows nothing."""
         hold = self.screen.display.hold
         return bool(hold and "opening" in self.state.jobs) and all(
@@ -136,7 +136,7 @@ class Lab:
             for m in tuple(self._inbox)
         )
 
-    def _is_outdated(self, message: AnyMessage) -> bool:
+    def _should_skip(self, message: AnyMessage) -> bool:
         """Whether it was applied before, or is a held slider's value with a later one waiting."""
         if 0 < message.number <= self._applied:
             return True
@@ -153,9 +153,9 @@ class Lab:
         ended = display.ended
         display.follow(message.playhead)
         if isinstance(message, Frames):
-            self._outdated |= display.ended != ended
+            self._must_show |= display.ended != ended
             return
-        self._tree, self._outdated = None if self._outdated else self._tree, True
+        self._tree, self._must_show = None if self._must_show else self._tree, True
         match message:
             case Hello():
                 self._greet(message)
@@ -176,8 +176,8 @@ class Lab:
                     display.release()
                     self._write_address(new_entry=True)
 
-    def _look_around(self, message: AnyMessage) -> None:
-        """Let the screens see what others have done, and go where one of them wants."""
+    def _poll_screens(self, message: AnyMessage) -> None:
+        """Let the screens read a live class's news, and turn to a page if one asks for that."""
         if self.opened and isinstance(message, Hello | Stored | Poll):
             for screen in self.screens.values():
                 screen.poll()

@@ -1,5 +1,5 @@
 from descentlab.lessons.files import pack
-from tests.live.screens.test_hand_in import QUESTIONS
+from tests.live.questions import QUESTIONS
 
 
 def test_the_board_follows_a_marked_lesson_on_each_students_own_data(room, make_lesson):

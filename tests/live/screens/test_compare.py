@@ -3,14 +3,9 @@ import io
 
 from descentlab import Experiment, Run
 from descentlab.sharing import links
-from tests.live.tab import Tab
+from tests.live.tab import Tab, finish_sweep
 
 SMALL = {"samples": 40, "epochs": 10, "hidden": "3"}
-
-
-def finish_sweep(tab):
-    while tab.nodes["progress"]["round"]:
-        tab.set("progress")
 
 
 def test_pins_outlive_a_reload_in_any_mode():

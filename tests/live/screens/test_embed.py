@@ -1,8 +1,8 @@
 import pytest
 
 from descentlab.live.lab import Lab
-from descentlab.live.screens.embed import CONTROLS, embed_screens
-from tests.live.tab import Tab
+from descentlab.live.screens.embed import CONTROLS
+from tests.live.tab import Tab, embed_screens
 
 
 def settings(tab):

@@ -12,9 +12,7 @@ from descentlab.experiment import datasets
 from descentlab.figures.scene import VIEWS
 from descentlab.live import state
 from descentlab.live.lab import Lab
-from descentlab.live.screens.embed import embed_screens
-from tests.live.screens.test_compare import finish_sweep
-from tests.live.tab import Tab
+from tests.live.tab import Tab, embed_screens, finish_sweep
 
 OVERFITS = {"samples": 80, "noise": 0.4, "hidden": "16", "optimizer": "adam", "epochs": 100}
 OVERFITS |= {"learning_rate": 0.05, "validation_share": 0.3}

@@ -10,12 +10,8 @@ from descentlab.lessons.checker import check_result
 from descentlab.lessons.files import pack, unsqueeze, write_lesson
 from descentlab.site.lab import SiteLab
 from descentlab.site.packs import public_lessons
+from tests.live.questions import QUESTIONS
 from tests.live.tab import Tab
-
-QUESTIONS = [
-    {"text": "First?", "choices": ["This", "That"], "answer": 2},
-    {"text": "Second?", "choices": ["Up", "Down", "Level"], "answer": 3},
-]
 
 
 @pytest.fixture

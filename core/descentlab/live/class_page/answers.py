@@ -17,7 +17,7 @@ from descentlab.lessons.goals import MEASURES
 from descentlab.lessons.lesson import Question
 from descentlab.lessons.markup import line_html
 from descentlab.live import nodes
-from descentlab.live.display import Lineup
+from descentlab.live.lineup import Lineup
 from descentlab.live.nodes import Node
 from descentlab.live.screens import share
 from descentlab.live.state import LabState

@@ -13,7 +13,8 @@ from descentlab.lessons.catalogue import load_catalogue
 from descentlab.lessons.progress import Source, begin, source_in
 from descentlab.live import nodes
 from descentlab.live.class_page.answers import Answers
-from descentlab.live.display import LINK_KEYS, Lineup
+from descentlab.live.display import LINK_KEYS
+from descentlab.live.lineup import Lineup
 from descentlab.live.nodes import Node
 from descentlab.live.screens import share
 from descentlab.live.screens.lessons import LessonScreen

@@ -11,7 +11,7 @@ from descentlab.errors import InputError
 from descentlab.live import nodes
 from descentlab.live.class_page.attendance import Attendance
 from descentlab.live.class_page.board import Board
-from descentlab.live.display import Lineup
+from descentlab.live.lineup import Lineup
 from descentlab.live.nodes import Node
 from descentlab.live.screens import all_screens
 from descentlab.live.screens.lessons import LessonScreen

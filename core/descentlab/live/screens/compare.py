@@ -9,40 +9,24 @@ from typing import Any
 from descentlab.compare import race
 from descentlab.compare.comparison import (
     MODES,
-    READY_RACES,
-    READY_SWEEPS,
-    TEXTBOOK_PLOTS,
-    VALUES_HELP,
     Comparison,
-    Varied,
 )
-from descentlab.compare.sweep import MAX_FOLDS, MAX_SEEDS
 from descentlab.errors import InputError
-from descentlab.experiment.experiment import SETTINGS, Experiment
+from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.settings import as_text
 from descentlab.live import nodes
-from descentlab.live.display import LINK_KEYS, Lineup
+from descentlab.live.display import LINK_KEYS
+from descentlab.live.lineup import Lineup
 from descentlab.live.nodes import Node
 from descentlab.live.screens import reveal, share
+from descentlab.live.screens.compare_controls import ComparisonControls
+from descentlab.live.screens.pins import pin_list
 from descentlab.live.screens.refitting import REFIT_SETTINGS, Refitting
 from descentlab.live.screens.screen import Screen
 from descentlab.live.screens.settings import Remembered, SettingControls, in_section
 from descentlab.live.screens.sweeping import Sweeping, admit_sweep
 from descentlab.live.state import LabState
 from descentlab.sharing import comparison_links
-
-
-def pin_button(state: LabState, experiment: Experiment, label: str) -> Node:
-    """Pins an experiment, or unpins it."""
-    pins, pinned = state.comparison.pins, experiment in state.comparison.pins
-    change = Comparison.unpinned if pinned else Comparison.pinned
-    return nodes.button(
-        "pin",
-        ("Unpin" if pinned else label) + f" ({len(pins)} pinned)" * bool(pins),
-        lambda: setattr(state, "comparison", change(state.comparison, experiment)),
-        help=f"Up to {race.MAX_RACERS} pinned runs race each other on the Compare page.",
-        disabled=len(pins) == race.MAX_RACERS and not pinned,
-    )
 
 
 class CompareScreen(Screen):
@@ -115,10 +99,11 @@ class CompareScreen(Screen):
 
     def describe(self) -> Node:
         comparison = self.comparison
-        lists = {
-            "race": self._race_lists,
-            "pinned": self._pins,
-            "sweep": self._sweep_lists,
+        varying = ComparisonControls(comparison, self._take)
+        lists: dict[str, Callable[[], list[Node]]] = {
+            "race": varying.for_race,
+            "pinned": partial(pin_list, self.state),
+            "sweep": varying.for_sweep,
             "refits": self._refit_controls,
         }
         modes = nodes.tiles(
@@ -128,10 +113,10 @@ class CompareScreen(Screen):
             "settings",
             modes,
             lists[comparison.mode](),
-            self._same_rate(),
+            varying.same_rate(),
             None if comparison.mode == "pinned" else self._shared_settings(),
             nodes.words("textbook-title", "Textbook plots", "note"),
-            self._ready({name: name for name in TEXTBOOK_PLOTS}, comparison.textbook, "textbook"),
+            varying.textbook_plots(),
             nodes.group("actions", share.buttons(self.state, self.link())),
             label="Settings",
         )
@@ -209,106 +194,6 @@ class CompareScreen(Screen):
                 look="actions",
             ),
         ]
-
-    def _list(self, axis: int, labels: tuple[str, str]) -> list[Node]:
-        """A menu of the settings to vary, and a box for the chosen one's values."""
-        now = self.comparison
-        setting, values = (*now.lists, Varied("", ""))[axis]
-        offered = [""] * axis + now.offered(axis)
-        choices = {name: SETTINGS[name].label if name else "Nothing else" for name in offered}
-
-        def choose(name: str) -> None:
-            self._take(now.varying(name, axis))
-
-        def retype(text: str) -> None:
-            self._take(now.with_values(text, axis))
-
-        menu = nodes.menu(f"vary-{axis + 1}", labels[0], choices, setting, choose)
-        box = nodes.text_box(f"values-{axis + 1}", labels[1], values, retype, help=VALUES_HELP)
-        return [menu, box] if setting else [menu]
-
-    def _ready(
-        self, labels: Mapping[str, str], change: Callable[[str], Comparison], key: str = "ready"
-    ) -> Node:
-        """Comparisons that take one click."""
-
-        def take(name: str) -> None:
-            self._take(change(name))
-
-        buttons = (
-            nodes.button(f"ready {n}", label, partial(take, n)) for n, label in labels.items()
-        )
-        return nodes.group(key, buttons, look="actions")
-
-    def _same_rate(self) -> Node | None:
-        if (shared := self.comparison.shares_rate) is None:
-            return None
-        return nodes.toggle(
-            "same-rate",
-            "Same learning rate for all",
-            shared,
-            lambda on: self.change(same_rate=on),
-            help="Otherwise each optimiser gets its usual learning rate.",
-        )
-
-    def _race_lists(self) -> list[Node]:
-        return [
-            self._ready(READY_RACES, self.comparison.varying),
-            *self._list(0, ("Vary", "Values")),
-        ]
-
-    def _sweep_lists(self) -> list[Node]:
-        now, counts = self.comparison, {str(count): str(count) for count in range(1, MAX_SEEDS + 1)}
-        return [
-            self._ready({name: name for name in READY_SWEEPS}, now.ready_made),
-            *self._list(0, ("Vary", "Values")),
-            *self._list(1, ("And vary", "Its values")),
-            nodes.menu(
-                "seeds",
-                "Seeds",
-                counts,
-                str(now.seeds),
-                lambda count: self.change(seeds=int(count)),
-                help="How many times each cell is trained, from other weights and batch orders.",
-                disabled=not now.repeats,
-            ),
-            nodes.toggle(
-                "new-data",
-                "New data for each seed",
-                now.new_data,
-                lambda on: self.change(new_data=on),
-                help="Each seed also draws other generated rows, and another split.",
-                disabled=bool(now.folds),
-            ),
-            nodes.menu(
-                "folds",
-                "Cross-validation",
-                {"0": "Off"} | {str(k): f"{k} folds" for k in range(2, MAX_FOLDS + 1)},
-                str(now.folds),
-                lambda count: self.change(folds=int(count)),
-                help="The rows outside the test are cut into folds. Each takes a turn to validate.",
-            ),
-        ]
-
-    def _pins(self) -> list[Node]:
-        def unpin(pin: Experiment) -> None:
-            self.state.comparison = self.comparison.unpinned(pin)
-
-        buttons = [
-            nodes.button(
-                f"unpin {name}",
-                f"✕ {name}",
-                partial(unpin, pin),
-                look="choice",
-                help="Unpin this run.",
-            )
-            for name, pin in self.comparison.racers().items()
-        ]
-        if self.state.experiment not in self.comparison.pins:
-            buttons.append(
-                pin_button(self.state, self.state.experiment, "Pin the Playground's run")
-            )
-        return buttons
 
     def _refit_controls(self) -> list[Node]:
         return self._controls().each(REFIT_SETTINGS)

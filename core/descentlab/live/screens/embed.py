@@ -7,7 +7,8 @@ from descentlab.experiment.experiment import SETTINGS, Experiment
 from descentlab.experiment.settings import shown
 from descentlab.figures.scene import Permissions
 from descentlab.live import nodes
-from descentlab.live.display import LINK_KEYS, Lineup
+from descentlab.live.display import LINK_KEYS
+from descentlab.live.lineup import Lineup
 from descentlab.live.nodes import Node
 from descentlab.live.screens import reveal
 from descentlab.live.screens.line_sliders import line_sliders
@@ -74,8 +75,3 @@ class EmbedScreen(Screen):
             nodes.group("embed-controls", controls, label="Settings") if controls else None,
             nodes.stage(),
         )
-
-
-def embed_screens(state: LabState) -> dict[str, Screen]:
-    """For a Lab that shows nothing else."""
-    return {"": EmbedScreen(state)}

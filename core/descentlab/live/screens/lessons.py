@@ -23,7 +23,7 @@ from descentlab.lessons.progress import (
 from descentlab.lessons.review import continuation
 from descentlab.lessons.timing import Timing, time_both
 from descentlab.live import nodes
-from descentlab.live.display import Lineup
+from descentlab.live.lineup import Lineup
 from descentlab.live.nodes import Node
 from descentlab.live.screens import lesson_contents, lesson_words, share
 from descentlab.live.screens.hand_in import HandIn

@@ -14,11 +14,12 @@ from descentlab.experiment.presets import PRESETS, preset
 from descentlab.figures.scene import Permissions
 from descentlab.lessons.catalogue import load_catalogue
 from descentlab.live import nodes
-from descentlab.live.display import LINK_KEYS, Lineup
+from descentlab.live.display import LINK_KEYS
+from descentlab.live.lineup import Lineup
 from descentlab.live.nodes import Node
 from descentlab.live.screens import reveal, share
-from descentlab.live.screens.compare import pin_button
 from descentlab.live.screens.line_sliders import line_sliders
+from descentlab.live.screens.pins import pin_button
 from descentlab.live.screens.screen import Screen
 from descentlab.live.screens.settings import Remembered, SettingControls, in_section
 from descentlab.live.state import LabState

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from descentlab.experiment import editing
 from descentlab.experiment.experiment import Experiment
 from descentlab.live import gestures, nodes
-from descentlab.live.display import LINK_KEYS, Display, Lineup
+from descentlab.live.display import LINK_KEYS, Display
+from descentlab.live.lineup import Lineup
 from descentlab.live.messages import Gesture
 from descentlab.live.nodes import Node
 from descentlab.live.state import LabState

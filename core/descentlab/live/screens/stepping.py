@@ -25,15 +25,12 @@ from descentlab.live.screens.stepping_choices import example_choice, weight_choi
 from descentlab.live.screens.stepping_place import PLACE_KEYS, Place, read_count, read_weight
 from descentlab.training.work import Work
 
-_SLICES_AT_ONCE = (
-    6  # a nearby update is found before the screen is drawn, so that it does not blink
-)
+# A nearby update is found before the screen is drawn, so that the screen does not blink.
+_SLICES_AT_ONCE = 6
 _HINT = "Click any number to see where it comes from. The arrow keys go back and on."
 
 
 class SteppingScreen(Screen):
-    job_names = ("stepping",)
-
     def __init__(self, playground: PlaygroundScreen) -> None:
         super().__init__(playground.state)
         self._playground = playground

@@ -67,6 +67,15 @@ export class Panel {
     return this.player.palette;
   }
 
+  /** Lists these entries by name in the readout, and returns a cell for each one's value. */
+  layOutReadout(entries) {
+    const cells = entries.map(() => element("span", { class: "dl-value" }));
+    const entry = ({ name }, i) =>
+      element("div", {}, element("span", { class: "dl-name" }, name), cells[i]);
+    this.readout.replaceChildren(...entries.map(entry));
+    return cells;
+  }
+
   /** Called with each new run or description. Kinds extend it. */
   configure(spec) {
     const earlier = this.spec;

@@ -1,5 +1,5 @@
 // One logit's weights as named bars, sorted, in the colour of the class that each speaks for.
-import { element, setText } from "../dom.js";
+import { setText } from "../dom.js";
 import { number } from "../format.js";
 import { Panel } from "./panel.js";
 
@@ -8,10 +8,7 @@ const LINE = [13, 34]; // the least and the most height of a bar's line, in pixe
 export class SortedWeightsPanel extends Panel {
   configure(spec) {
     super.configure(spec);
-    this.cells = spec.readout.map(() => element("span", { class: "dl-value" }));
-    const entry = ({ name }, i) =>
-      element("div", {}, element("span", { class: "dl-name" }, name), this.cells[i]);
-    this.readout.replaceChildren(...spec.readout.map(entry));
+    this.cells = this.layOutReadout(spec.readout);
   }
 
   read(row) {

@@ -8,10 +8,7 @@ export class WeightsPanel extends Plot {
 
   configure(spec) {
     super.configure(spec);
-    this.cells = spec.readout.map(() => element("span", { class: "dl-value" }));
-    const entry = ({ name }, i) =>
-      element("div", {}, element("span", { class: "dl-name" }, name), this.cells[i]);
-    this.readout.replaceChildren(...spec.readout.map(entry));
+    this.cells = this.layOutReadout(spec.readout);
     this.learned = spec.table ? spec.labels.map(() => element("td")) : [];
     if (spec.table) this.#showTable(spec);
     else this.#numbers.remove();
