@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from descentlab.experiment.experiment import MAX_LAYERS, MAX_UNITS
+from descentlab.experiment.fields import MAX_LAYERS, MAX_UNITS
 from descentlab.figures import theme
 from descentlab.figures.field import class_keys, legend_room, output_scale, value_scale
 from descentlab.figures.frames import FrameEncoder

@@ -4,7 +4,8 @@ import numpy as np
 
 from descentlab.errors import InputError
 from descentlab.experiment import editing
-from descentlab.experiment.experiment import MAX_LAYERS, MAX_UNITS, Experiment
+from descentlab.experiment.experiment import Experiment
+from descentlab.experiment.fields import MAX_LAYERS, MAX_UNITS
 from descentlab.figures.by_hand import is_a_line, through
 from descentlab.figures.scene import Permissions
 from descentlab.live.messages import Gesture
