@@ -86,7 +86,7 @@ def watch_update(trainer: Trainer, dataset: Dataset) -> Update:
         type(optimizer).step(optimizer, parameters, gradient, rate)
         seen.update(stepped=parameters.copy())
 
-    # The optimiser overwrites the gradient, so listen at its door: the loop itself stays bare.
+    # The optimiser overwrites the gradient, so its `step` is wrapped to note the gradient first.
     vars(optimizer)["step"] = noted_step
     try:
         trainer.advance(step + 1)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def _table(sweep: "Sweep", with_test: bool) -> tuple[list[str], list[list[Any]]]:
     named, firsts = sweep.settings(sweep.cells[0]), [*map(sweep.experiment_at, sweep.cells)]
     settings = list(dict.fromkeys([*named, *differing(firsts), "seed", "data_seed"]))
-    # A fold's model has not seen all the training rows, so its test score is nobody's.
+    # A fold's model has not seen all the training rows, so its test score is left out.
     parts = {"validation": sweep.validated, "test": with_test and not sweep.folds}
     measures = [name for name in Outcome._fields if parts.get(name.split("_")[0], True)]
     measures = [name for name in measures if sweep.two_classes or name not in TWO_CLASS_METRICS]

@@ -106,7 +106,7 @@ def with_defaults(given: Mapping[str, Any]) -> dict[str, Any]:
 
     optimizer = OPTIMIZERS[choice("optimizer", OPTIMIZERS, defaults.get("optimizer", "sgd"))]
     plain_rate = defaults.get("learning_rate", 0.1)
-    if model == "logistic":  # one logit does the moving that softmax's two share
+    if model == "logistic":  # softmax's two logits each take a step, and this has only one
         plain_rate *= 2
     suited = plain_rate / 5 if optimizer.has_velocity else plain_rate
     defaults["learning_rate"] = optimizer.default_rate or suited

@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import AfterValidator, BeforeValidator
 
-MAX_DEPTH = 20  # the deepest that the product writes, a rival's weight set by hand, is 8
+MAX_DEPTH = 20  # of nested keys and lists; the product itself writes at most 8
 _MINUS = str.maketrans("−–", "--")  # as word processors and textbooks write it
 _BETWEEN_LAYERS = re.compile(r"(?<=\d)(?:-| - | ?[x×] ?)(?=\d)", re.IGNORECASE)
 

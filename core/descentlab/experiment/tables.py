@@ -130,7 +130,7 @@ def _suited(draft: Experiment, dataset: Dataset, given: Mapping[str, Any]) -> di
         return {"batch_size": batch_size, **_exact_descent(dataset, draft.l2, optimizer)}
 
     # Adam's steps do not grow with the gradient, so a far outlier or a rare label cannot throw it.
-    # Falling to 0, the rate takes the noise of the batches with it.
+    # As the rate falls to 0, so does the noise from the batches.
     updates_an_epoch = -(-rows // batch)
     # Past a hundred passes, a small table is mostly being learned by heart.
     updates = np.clip(100 * updates_an_epoch, *_MINIBATCH_UPDATES)

@@ -27,7 +27,7 @@ _FRAME_RATE = 62  # a little over the screen's, so that every refresh has a new 
 _BYTES_A_SECOND = 1.5e6
 _BATCH, _OPENING, _AT_ONCE = 0.08, 0.004, 0.2  # seconds of work in one batch
 _CROWD = 8  # viewers
-# Of the time. The rest is for measuring and sending, and on a server also for a local browser.
+# The share of the time for training. Measuring, sending and any local browser need the rest.
 _TRAINING_SHARE = 0.85 if sys.platform == "emscripten" else 0.5
 _BUSY_SHARE = 0.6  # of the time, for training and measuring together
 _BATCH_NUMBERS = 500_000  # in the frames of one batch
@@ -114,7 +114,7 @@ class Stream:
     def frames(self, request: Frames, seconds: float = _BATCH, crowd: int = 1) -> Work[list[Frame]]:
         """As many of the frames as fit into `seconds` of work, measuring them included."""
         timeline, pace = self.timeline, self._pace
-        # In a crowd a frame is fewer updates on from the last: epochs slow down, frames do not.
+        # A crowd gets fewer updates between frames, so training slows and the frame rate holds.
         between = self._training_seconds(crowd) if request.flowing else inf
         frames: list[Frame] = []
         wanted, spent, sliced = float(request.start), 0.0, 0.0

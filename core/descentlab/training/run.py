@@ -106,7 +106,7 @@ class TrainingRun:
         with np.errstate(all="ignore"):
             trainer.advance(self.step + updates, self._after_epoch)
             if trainer.batch and not self._sound():
-                # Only an epoch's end decides, or the chunking would.
+                # Divergence is judged at an epoch's end, however training is cut into calls.
                 trainer.advance(self.plan.step_at(trainer.epoch + 1), self._after_epoch)
             if self.diverged:
                 self._go_back()

@@ -94,7 +94,7 @@ class Trainer:
             self.network.starting_parameters(STARTS[e.init], RandomState(e.seed), e.init_scale)
             for e in self._members
         ]
-        # The rate's nudge reaches runs that start from 0, or from weights set by hand.
+        # The rate is nudged too, since weights that are 0 or set by hand get no nudge.
         self._rate_nudges = np.ones((len(starts), 1)) if nudges is None else nudges[:, -1:]
         if nudges is not None:
             starts = list(starts * nudges[:, :-1])

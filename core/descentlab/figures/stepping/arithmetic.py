@@ -197,7 +197,7 @@ def written(term: Term, digits: int | None, write: Callable[[Number, str], str])
             if term.form == "{}":  # a sum of one term
                 return part(term.parts[0], needed, after_sign)
             loose = term.rank < needed
-            # Only what opens a sum or a product stands after whatever stands before the whole.
+            # Whether the first part comes straight after a sign.
             opens = after_sign and not loose if term.form.startswith("{}") else term.rank == _SUM
             pieces = [
                 part(inner, need, opens if place == 0 else term.rank <= _PRODUCT)

@@ -71,7 +71,7 @@ class Step:
     def _weight(self, kind: str, values: object, working: Term) -> Number:
         sign, about = f"new {self._w.symbol}", f"The weight after update {self._u.number:,}."
         own, value = name(kind, *self._at), self._own(values)
-        # A step is small beside its weight, which so needs more digits to show it.
+        # A step is small beside its weight, so the weight needs more digits to show it.
         step = abs(value - self._w.value)
         more = int(math.log10(abs(value) / step)) if step and value else 0
         digits = min(DIGITS + max(more, 0), _MOST_WEIGHT_DIGITS)

@@ -34,7 +34,7 @@ class Pulse:
                 note_present(database.shared(), [a.student.id for _, a, _ in parts if a])
             counted = counters(database.shared())
             for lab, attendance, board in parts:
-                # A student hears only of orders. A board also hears who has come and gone.
+                # A student needs only the teacher's changes. A board also shows who is here.
                 news = (
                     attendance and counted.get(attendance.student.class_id, (None,))[0],
                     board and (counted.get(board.teacher.class_id), self._roll_call),

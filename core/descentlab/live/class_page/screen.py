@@ -36,7 +36,8 @@ class ClassScreen(Screen):
         self.attendance: Attendance | None = None
         self.board: Board | None = None
         self._keys: dict[str, str] = {}  # of this browser's own classes, by code
-        self._token = self._followed = ""  # the student's; the sending that was last followed
+        self._token = ""  # the student's
+        self._followed = ""  # where the teacher last sent this student
         self._code = self._name = self._notice = ""
 
     def open(self, query: Mapping[str, str]) -> None:
