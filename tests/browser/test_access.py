@@ -19,6 +19,7 @@ from tests.driver import (
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 FINISHED = f'{PLAYER}[data-status="finished"]'
+SHARED = "/?epochs=2&speed=max"
 # path -> what is there once the page is whole
 PAGES = {
     "/?preset=linear-from-scratch&speed=max": FINISHED,
@@ -26,12 +27,15 @@ PAGES = {
     "/?dataset=linear&view=surface&speed=max": FINISHED,
     "/?epochs=0": ".dl-notice [role=alert]",
     "/lessons?lesson=xor-by-hand": ".dl-counts",
+    "/lessons?contents=1": "button:text('Open a lesson')",
+    "/class": ".dl-card",
     "/compare?epochs=5&speed=max": FINISHED,
     "/compare?mode=sweep&epochs=2": '[data-testid="sweep"][data-status="finished"]',
     "/step-by-step?stage=forward": ".dl-working",
     "/your-data": "[data-testid=stMetric]",
     "/take-it-home": ".st-key-scripts code",
     "/make-a-lesson?epochs=2": "textarea",
+    SHARED: FINISHED,  # last, since its dialog stays open
 }
 ROWS = "size,town,price\n" + "".join(f"{n},{'AB'[n % 2]},{3 * n + n % 2}\n" for n in range(20))
 
@@ -42,6 +46,9 @@ def show_whole(page, path):
         page.get_by_role("textbox", name="paste").fill(ROWS)
         page.get_by_role("button", name="Read", exact=True).press("Enter")
     page.wait_for_selector(PAGES[path], state="attached")
+    if path == SHARED:
+        page.get_by_role("button", name="Share").click()
+        page.wait_for_selector(".dl-share-link")
     wait_for_streamlit(page)
     page.wait_for_function("!document.querySelector('[data-stale=true]')")
 

@@ -57,6 +57,8 @@ def attempts_figure(activity: Activity, attempts: Mapping[int, Attempt], name: s
             }
         )
     y = theme.axis(measure.label, tickformat="~%" if measure.share else "~g")
+    if not shown:  # Plotly would make up a scale, such as an accuracy of up to 400%
+        x["showticklabels"] = y["showticklabels"] = False
     return theme.figure(traces, x, y, {"l": 70}, uirevision=f"{activity.id} {name}")
 
 

@@ -58,6 +58,8 @@ def test_predictions_are_hidden_until_revealed_and_only_first_timely_ones_count(
     students[3].press("B)")
     room.beat()
     assert [board.nodes[f"bar-{n}"]["label"] for n in (1, 2)] == ["1", "2"]
+    empty = json.loads(board.nodes["attempts-chart"]["figure"])["layout"]
+    assert not empty["xaxis"]["showticklabels"] and not empty["yaxis"]["showticklabels"]
     assert "✓" not in board.nodes["choice-2"]["html"]
     board.press("Mark the answer")
     assert "✓" in board.nodes["choice-2"]["html"]

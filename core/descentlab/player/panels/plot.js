@@ -153,10 +153,15 @@ export class Plot extends Panel {
     AXES.forEach((axis, i) =>
       Object.assign(layout[axis], { range: [...ranges[i]], autorange: false }),
     );
-    const { tickangle, tickvals } = layout.xaxis;
+    const { tickangle, tickvals, ticktext } = layout.xaxis;
     if (tickangle) {
       // Slanted labels must not touch each other.
       const room = (this.box.width / tickvals.length) * Math.sin((-tickangle * Math.PI) / 180);
+      layout.xaxis.tickfont = { size: Math.max(9, Math.min(layout.font.size, room)) };
+    } else if (tickangle === 0 && ticktext) {
+      // Nor must level ones. A letter is about 0.6 of the font's size wide.
+      const letters = ticktext.slice(1).map((text, i) => (text.length + ticktext[i].length) / 2);
+      const room = this.box.width / ticktext.length / (0.6 * Math.max(1, ...letters));
       layout.xaxis.tickfont = { size: Math.max(9, Math.min(layout.font.size, room)) };
     }
     if (log) {
