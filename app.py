@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import logging
+import sys
 from collections.abc import AsyncIterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import asynccontextmanager
@@ -19,7 +20,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route, WebSocketRoute
 from streamlit import file_util, net_util, runtime
-from streamlit.runtime.state import query_params
+from streamlit.runtime.state import SessionState, query_params
 from threadpoolctl import threadpool_limits
 from uvicorn.protocols.http import h11_impl
 
@@ -33,6 +34,7 @@ from descentlab.sharing import links
 PAGES = Path(__file__).with_name("pages")
 BASE = "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/"))])
 
+memory.limit_spare_memory()
 # Streamlit would ask an outside service for this computer's address, to judge a page from
 # another origin. It has no setting for that.
 net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
@@ -104,20 +106,24 @@ def close_expired_sessions() -> int:
     expired = sessions.expire()
     for _, info in expired:
         info.session.shutdown()
-        info.session.session_state.clear()
+        # Streamlit's loop still refers to the last session that it served, so it is emptied.
+        info.session._fragment_storage.clear()
+        info.session._session_state = SessionState()  # `clear` would keep the widgets' callbacks
     return len(expired)
 
 
 async def forget_those_gone() -> None:
     """A Lab is kept for as long as Streamlit keeps a session, in case its tab connects again."""
     seconds = st.get_option("server.disconnectedSessionTTL")
-    gone = 0
+    gone, launcher = 0, sys.modules["__main__"]
     while True:
         await asyncio.sleep(max(seconds / 12, 0.1))
         # Streamlit deletes a download the second time that it is asked to, hence two rounds.
         earlier, gone = gone, VISITORS.forget_those_gone(seconds) + close_expired_sessions()
         if gone or earlier:
             runtime.get_instance().media_file_mgr.remove_orphaned_files()  # their downloads
+            # Streamlit leaves the last script that it ran here, with the Lab among its variables.
+            sys.modules["__main__"] = launcher
             memory.give_back()
 
 
