@@ -10,13 +10,13 @@ HERE = Path(__file__).parent
 PAGES = {
     "playground.py": ("Playground", ""),
     "lessons.py": ("Lessons", "lessons"),
-    "compare.py": ("Compare", "compare"),
     "step_by_step.py": ("Step by step", "step-by-step"),
+    "compare.py": ("Compare", "compare"),
     "your_data.py": ("Your data", "your-data"),
     "take_home.py": ("Take it home", "take-it-home"),
+    "live_class.py": ("Class", "class"),
     "make_lesson.py": ("Make a lesson", "make-a-lesson"),
     "mark_homework.py": ("Mark homework", "mark-homework"),
-    "live_class.py": ("Class", "class"),
 }
 DRAWN_BY_THE_PLAYER = ("", "lessons", "compare", "step-by-step", "class")
 
