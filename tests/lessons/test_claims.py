@@ -40,7 +40,7 @@ def gradient_sizes(run):
 def test_a_bias_lifts_the_line_and_the_best_fit_by_eye_meets_the_goal():
     name, x = "line-by-hand", np.array([[-1.0], [3.0]])
     lift = play(name, **line(2, 3)).outputs(x) - solved(name).outputs(x)
-    assert answer(name).startswith("Lift") and lift.ravel() == approx([2, 2])
+    assert answer(name).startswith("Move it up") and lift.ravel() == approx([2, 2])
     assert value(solved(name), "weight_error") == approx(0, abs=1e-9)
     assert meets(name, **line(*best_line(play(name))))
 
@@ -88,7 +88,7 @@ def test_24_vectorised_updates_beat_3000_single_ones():
 
 def test_outliers_pull_a_squared_loss_up_and_not_a_capped_one():
     squared = play("outliers")
-    assert answer("outliers").startswith("Pulled") and 0.5 < squared.weights[0][0, -1] - 4.2 < 2
+    assert answer("outliers").startswith("Between") and 0.5 < squared.weights[0][0, -1] - 4.2 < 2
     for loss in ("huber", "absolute"):
         assert meets("outliers", loss=loss)
         assert value(play("outliers", loss=loss), "train_r2") < value(squared, "train_r2")
@@ -182,7 +182,7 @@ def test_softmax_accuracy_stops_where_the_true_weights_do():
     run = solved(name)
     data = run.dataset
     best = np.mean(data.truth.function(data.inputs).argmax(axis=1) == data.targets)
-    assert "short of 100%" in answer(name) and data.train_rows == data.rows / 2
+    assert "Under 100%" in answer(name) and data.train_rows == data.rows / 2
     assert value(run, "validation_accuracy") == approx(best, abs=0.02) and best < 0.87
     assert value(play(name), "weight_error") > 5 * value(run, "weight_error")
     assert np.exp([2, 1, 0]) / np.exp([2, 1, 0]).sum() == approx([0.67, 0.24, 0.09], abs=0.005)
@@ -280,5 +280,5 @@ def test_the_spiral_takes_both_capacity_and_an_optimiser(alone):
 
 def test_the_projects_first_network_cannot_fit_even_its_training_rows():
     run = play("project")
-    assert "cannot even fit" in answer("project") and value(run, "train_accuracy") < 0.7
+    assert "cannot fit" in answer("project") and value(run, "train_accuracy") < 0.7
     assert (run.dataset.rows, run.network.sizes) == (1797, (64, 2, 10))
