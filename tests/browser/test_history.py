@@ -114,7 +114,11 @@ def test_links_of_the_first_release_open_their_pages(visit):
         (pinned, 'button:has-text("✕ 2.")'),
         (sweep, '[data-testid="sweep"] .heatmaplayer image'),
         ((SAVED / "lesson-link.txt").read_text().strip(), ".dl-goal"),
-        ((SAVED / "draft-link.txt").read_text().strip(), 'button:has-text("Get the link")'),
+        ((SAVED / "draft-link.txt").read_text().strip(), "text=Leave out the rival runs"),
     ):
         jump(page, link)
         page.locator(selector).first.wait_for()
+    # The draft opens on the Network view, which a race does not have.
+    page.get_by_text("Network does not fit this run").wait_for()
+    page.get_by_text("Leave out the rival runs").click()
+    page.get_by_role("button", name="Get the link").wait_for()

@@ -41,7 +41,7 @@ def test_predict_run_solve_read_and_hand_in(visit, tmp_path, capsys):
     page = visit("/lessons?lesson=outliers&speed=max")
     wait_for_status(page, "paused")
     assert shown(page, "epoch") == "0"
-    page.get_by_text("B) Pulled").click()
+    page.get_by_text("B) Between").click()
     goal_says(page, "Not yet")
     expect(page.get_by_text("You predicted it")).to_be_hidden()
     choose(page, "Loss", "Huber")
@@ -58,7 +58,7 @@ def test_predict_run_solve_read_and_hand_in(visit, tmp_path, capsys):
     page.reload()
     page.get_by_role("button", name="Contents").click()
     page.get_by_role("button", name="7. Outliers and Huber loss ✓").click()
-    expect(page.get_by_text("You said: Pulled")).to_be_visible()
+    expect(page.get_by_text("You said: Between")).to_be_visible()
     expect(page.get_by_role("combobox", name="Loss")).to_have_value("huber")
     reset = page.get_by_role("button", name="Reset")
     reset.press("Enter")
