@@ -25,7 +25,7 @@ from threadpoolctl import threadpool_limits
 from uvicorn.protocols.http import h11_impl
 
 import descentlab.one_thread  # noqa: F401
-from descentlab.live import memory, socket
+from descentlab.live import memory, socket, tcp
 from descentlab.live.class_page import pulse
 from descentlab.live.visitors import MOST_DOWNLOADS, MOST_LABS, VISITORS
 from descentlab.player import assets
@@ -35,6 +35,7 @@ PAGES = Path(__file__).with_name("pages")
 BASE = "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/"))])
 
 memory.limit_spare_memory()
+tcp.send_without_delay()
 # Streamlit would ask an outside service for this computer's address, to judge a page from
 # another origin. It has no setting for that.
 net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
