@@ -7,10 +7,11 @@ import streamlit as st
 from ui import state
 
 HERE = Path(__file__).parent
+# static/navigation.css puts the words Learn, Explore and Teach before these three groups.
 PAGES = {
-    "playground.py": ("Playground", ""),
     "lessons.py": ("Lessons", "lessons"),
     "step_by_step.py": ("Step by step", "step-by-step"),
+    "playground.py": ("Playground", ""),
     "compare.py": ("Compare", "compare"),
     "your_data.py": ("Your data", "your-data"),
     "take_home.py": ("Take it home", "take-it-home"),
