@@ -143,11 +143,7 @@ def field_figure(dataset: Dataset, truth: bool = False, small: bool = False) -> 
         keys.append(theme.key(dataset.held_out_name, marker=test | {"size": 9}))
     known = _truth(dataset) if truth and has_truth(dataset) else []
     if small:
-        bare = {"title": None, "showticklabels": False}
-        for trace in traces:
-            trace["marker"]["showscale"] = False
-        margin = dict.fromkeys("lrtb", 2)
-        return theme.figure(traces, x | bare, y | bare, margin, showlegend=False)
+        return theme.figure(traces, x, y, dict.fromkeys("lrtb", 2))
     margin = legend_room(keys + known[:1])
     if len(spans) == 2 and not dataset.class_names:
         margin["r"] = 52  # for the colour bar
@@ -178,6 +174,7 @@ def field_panel(dataset: Dataset, truth: bool, editable: bool, small: bool = Fal
         "title": title if classes or flat else f"Fit: {theme.short(dataset.target_name)} as colour",
         "note": "" if small else sample_note(dataset),
         "figure": field_figure(dataset, truth, small),
+        "noAxes": small,  # so the player draws its points, in a fraction of Plotly's time
         "toScale": _to_scale(dataset),
         "classes": classes,
         "output": output_scale(dataset),

@@ -10,6 +10,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 PLOTLY = "plotly.min.js"
+# With this first line Chromium compiles a script in the background, and the run goes on playing.
+COMPILE_AHEAD = b"//# allFunctionsCalledOnLoad\n"
 IMPORT = re.compile(rb'(?<=from ")\.[^"]+')  # the path in a relative import
 
 
@@ -20,9 +22,9 @@ def files() -> dict[str, bytes]:
     assert plotly is not None and plotly.origin is not None
     folder = Path(__file__).parent
     own = sorted(folder.rglob("*.js"))
-    paths = {path.relative_to(folder).as_posix(): path for path in own}
-    paths[PLOTLY] = Path(plotly.origin).with_name("package_data") / PLOTLY
-    return {name: path.read_bytes() for name, path in paths.items()}
+    modules = {path.relative_to(folder).as_posix(): path.read_bytes() for path in own}
+    library = Path(plotly.origin).with_name("package_data") / PLOTLY
+    return modules | {PLOTLY: COMPILE_AHEAD + library.read_bytes()}
 
 
 @cache

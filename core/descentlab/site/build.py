@@ -66,7 +66,8 @@ def make_contents(lessons: Path | None, say: Callable[[str], None]) -> Contents:
         for part in ("first", "rest"):
             replies = {str(number): reply for number, reply in enumerate(opening[part])}
             opening[part] = add(f"{part}.bin", pack(replies))
-    modules = assets.files() | {assets.PLOTLY: (plotly / "plotly-cartesian.min.js").read_bytes()}
+    library = assets.COMPILE_AHEAD + (plotly / "plotly-cartesian.min.js").read_bytes()
+    modules = assets.files() | {assets.PLOTLY: library}
     player = f"files/{_digest(modules)}-player"
     files |= {f"{player}/{name}": code for name, code in modules.items()}
     return Contents(files, player, start, python.openings)

@@ -10,7 +10,7 @@ export class Panel {
   pointer = null;
   stale = true;
   #drawn = null;
-  #summarised = 0;
+  #summarised = -Infinity;
   #lingering = 0;
 
   /** A `named` panel is one of a race, and carries its run's name. */

@@ -27,6 +27,7 @@ export class Plot extends Panel {
   zoom = [null, null];
   log = false;
   #queued = false;
+  #sketch = null;
 
   constructor(...parts) {
     super(...parts);
@@ -115,7 +116,8 @@ export class Plot extends Panel {
 
   /** Plotly draws after the frame that is under way, and only if something has changed. */
   async replot() {
-    if (this.#queued) return;
+    this.#sketch = null;
+    if (this.#queued || this.spec.noAxes) return;
     this.#queued = true;
     this.library = await this.player.plotly();
     await (queue = queue.then(afterFrame));
@@ -174,7 +176,8 @@ export class Plot extends Panel {
   }
 
   overlay(context) {
-    if (!this.plotted) sketch(context, this);
+    if (this.plotted) return;
+    context.drawImage((this.#sketch ??= sketch(this)), 0, 0, this.width, this.height);
   }
 
   #listen() {

@@ -1,11 +1,10 @@
 // Rows as moving points: predicted against actual, and in the last hidden layer.
 import { FORMS } from "../format.js";
 import { Layers } from "../forward.js";
+import { SYMBOLS, traceMarker } from "./marker.js";
 import { Plot } from "./plot.js";
 import { unpack } from "../wire.js";
 
-const CORNERS = [0, 4, 4, 3, 3, 5, 5]; // as theme.py's symbols; 0 is a circle
-const TURNS = [0, 0.125, 0, 0, 0.5, 0, 0.5];
 const SPRITE = 12;
 
 class RowsPlot extends Plot {
@@ -26,7 +25,7 @@ class RowsPlot extends Plot {
     const hollow = p >= this.spec.rows.trainRows;
     const key = color + shape + hollow;
     if (!this.sprites.has(key)) {
-      this.sprites.set(key, this.#sprite(color, shape % CORNERS.length, hollow));
+      this.sprites.set(key, this.#sprite(color, SYMBOLS[shape % SYMBOLS.length], hollow));
     }
     context.drawImage(
       this.sprites.get(key),
@@ -37,18 +36,13 @@ class RowsPlot extends Plot {
     );
   }
 
-  #sprite(color, shape, hollow) {
+  #sprite(color, symbol, hollow) {
     const size = SPRITE * this.density;
     const canvas = Object.assign(document.createElement("canvas"), { width: size, height: size });
     const context = canvas.getContext("2d");
     const radius = this.targets.length > 800 ? 2.4 : 3.6;
     context.setTransform(this.density, 0, 0, this.density, size / 2, size / 2);
-    if (!CORNERS[shape]) context.arc(0, 0, radius, 0, 2 * Math.PI);
-    for (let corner = 0; corner < CORNERS[shape]; corner++) {
-      const angle = 2 * Math.PI * (corner / CORNERS[shape] + TURNS[shape]);
-      context.lineTo(1.25 * radius * Math.sin(angle), -1.25 * radius * Math.cos(angle));
-    }
-    context.closePath();
+    traceMarker(context, 0, 0, radius, symbol);
     Object.assign(context, {
       fillStyle: color,
       strokeStyle: color,
