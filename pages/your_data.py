@@ -10,6 +10,8 @@ from ui.your_data import table_columns, table_results, table_source, table_state
 uploads = table_state.uploads()
 table_state.act(uploads.follow, table_state.latest_on_a_table())
 awaited, latest, loaded = table_state.awaited(), uploads.latest, uploads.loaded
+if st.session_state.get("open-table") and latest and latest.experiment:  # the button below
+    state.open_in_playground(latest.experiment)
 
 if awaited and awaited.table:
     st.info(
@@ -23,6 +25,7 @@ if not latest or (awaited and not latest.error):
             "Bring a table with **a row for each example** and **a column for each thing you know "
             "about it**. Then choose a column to predict, and watch a model learn it from the rest."
         )
+        table_source.example()
     st.caption(f"Your table stays in this tab's session and is never stored. {table_source.LIMITS}")
     st.stop()
 
@@ -54,8 +57,7 @@ with choices:
         table_columns.count_rows(latest)
     except InputError as error:
         state.refuse_link(error)
-    if st.button("Open in the Playground", type="primary", icon=":material/play_arrow:"):
-        state.open_in_playground(latest.experiment)
+    st.button("Open in the Playground", "open-table", type="primary", icon=":material/play_arrow:")
 
 st.divider()
 with st.container():  # a progress bar that came and went would have the boxes below made anew

@@ -43,6 +43,12 @@ def upload_or_paste() -> None:
         st.rerun()
 
 
+def example() -> None:
+    """It also has the browser fetch the code for tables while the visitor looks for a file."""
+    rows = {"size": [72, 45, 120], "town": ["Oslo", "Bergen", "Oslo"], "price": [410, 230, 690]}
+    st.dataframe(rows, width=320, alt="An example of a table")
+
+
 def reading_options(upload: Upload) -> None:
     """A widget for each field of Reading that this kind of file has a use for."""
     workbook = is_workbook(upload.data)
