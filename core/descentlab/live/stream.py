@@ -72,7 +72,8 @@ class Stream:
 
     @property
     def is_small(self) -> bool:
-        return sum(run.dataset.x.size + 16 * run.network.size for run in self.runs) < _SMALL_CELLS
+        rows = {id(run.dataset): run.dataset.x.size for run in self.runs}  # a race shares them
+        return sum(rows.values()) + sum(16 * run.network.size for run in self.runs) < _SMALL_CELLS
 
     @property
     def _frame_seconds(self) -> float:
