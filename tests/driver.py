@@ -12,6 +12,7 @@ from urllib.parse import parse_qsl, urlsplit
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
+from playwright.sync_api import expect
 
 from descentlab import Run
 from descentlab.live.display import LINK_KEYS
@@ -185,6 +186,18 @@ def type_in(page, label, text):
 def nudge(page, label, key="ArrowRight"):
     """Move a slider one stop."""
     page.get_by_role("slider", name=label).press(key)
+
+
+def goal_says(page, words):
+    expect(page.locator(".dl-goal")).to_contain_text(words)
+
+
+def downloaded(page, button, folder):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=button).click()
+    path = folder / download.value.suggested_filename
+    download.value.save_as(path)
+    return str(path)
 
 
 class Drag:

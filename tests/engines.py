@@ -29,6 +29,10 @@ HELPERS = """
     (await until(() => [...document.querySelectorAll("button")].find(named))).click();
   };
 """
+FAILURE = """new Promise((_, fail) => {
+  window.onerror = (message) => fail(new Error(message));
+  window.onunhandledrejection = ({ reason }) => fail(new Error(`${reason}`));
+})"""
 
 
 @contextmanager
@@ -93,8 +97,7 @@ def webkit(profile):
 
     def run(url, script):
         send(f"/{session}/url", url=url)
-        failure = "new Promise((_, fail) => (window.onerror = window.onunhandledrejection = fail))"
-        whole = f"return Promise.race([{failure}, (async () => {{ {HELPERS} {script} }})()])"
+        whole = f"return Promise.race([{FAILURE}, (async () => {{ {HELPERS} {script} }})()])"
         return send(f"/{session}/execute/sync", script=whole, args=[])
 
     try:

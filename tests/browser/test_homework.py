@@ -5,9 +5,8 @@ from playwright.sync_api import expect
 
 from descentlab.lessons.drafts import Draft
 from descentlab.lessons.files import pack
-from tests.browser.test_lessons import downloaded, goal_says
-from tests.driver import PLAYGROUND, linked
-from tests.lessons.test_submissions import zipped
+from tests.driver import PLAYGROUND, downloaded, goal_says, linked
+from tests.lessons.handed_in import zipped
 
 
 def test_marked_homework_goes_from_the_form_to_the_table_of_marks(visit, tmp_path):

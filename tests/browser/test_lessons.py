@@ -10,24 +10,14 @@ from tests.driver import (
     PLAYER,
     PLAYGROUND,
     choose,
+    downloaded,
+    goal_says,
     nudge,
     shown,
     wait_for_new_run,
     wait_for_status,
 )
 from tests.lessons.course import LESSONS
-
-
-def goal_says(page, words):
-    expect(page.locator(".dl-goal")).to_contain_text(words)
-
-
-def downloaded(page, button, folder):
-    with page.expect_download() as download:
-        page.get_by_role("button", name=button).click()
-    path = folder / download.value.suggested_filename
-    download.value.save_as(path)
-    return str(path)
 
 
 def marked(page, lesson, folder, capsys):

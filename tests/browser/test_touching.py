@@ -1,8 +1,11 @@
 import re
+from itertools import chain, repeat
 
 from playwright.sync_api import expect
 
-from tests.driver import PLAYER, linked, settle, wait_for_status
+from tests.driver import PHONE, PLAYER, linked, settle, wait_for_status
+
+RING = [(0.5, 0.1), (0.27, 0.3), (0.27, 0.6), (0.5, 0.8), (0.73, 0.6), (0.73, 0.3), (0.5, 0.1)]
 
 
 def canvas_box(page, kind):
@@ -86,3 +89,53 @@ def test_the_model_reads_a_drawn_digit(visit):
     expect(answer).to_have_attribute("aria-label", re.compile("the model says 0"))
     page.get_by_role("button", name="Clear").click()
     expect(answer).to_have_attribute("aria-label", re.compile("nothing is drawn"))
+
+
+def swipe(page, box, *places):
+    send = page.context.new_cdp_session(page).send
+    for kind, (across, down) in zip(chain(["Start"], repeat("Move")), places, strict=False):
+        finger = {"x": box["x"] + across * box["width"], "y": box["y"] + down * box["height"]}
+        send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": [finger]})
+        page.evaluate("new Promise(requestAnimationFrame)")
+    send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def on_a_phone(visit, path, kind):
+    page = visit(path, viewport=PHONE, has_touch=True, is_mobile=True)
+    canvas_box(page, kind)
+    settle(page)
+    page.locator(f'[data-kind="{kind}"] canvas').scroll_into_view_if_needed()
+    return page, canvas_box(page, kind)
+
+
+def test_a_finger_drags_a_weight(visit):
+    page, box = on_a_phone(visit, "/?hidden=1&view=network&epochs=1&speed=max", "network")
+    wait_for_status(page, "finished")
+    with page.expect_navigation(url="**changes=*"):
+        swipe(page, box, *((across / 100, 0.52) for across in range(58, 80, 3)))
+    ((layer, *_),) = weights_by_hand(page)
+    assert layer == 1
+
+
+def test_a_finger_draws_a_digit_and_the_keyboard_draws_another(visit):
+    page, box = on_a_phone(visit, "/?dataset=digits&epochs=10&view=draw&speed=max", "drawing")
+    wait_for_status(page, "finished")
+    swipe(page, box | {"width": 0.55 * box["width"], "height": 0.55 * box["width"]}, *RING)
+    answer = page.locator('[data-kind="drawing"] canvas')
+    expect(answer).to_have_attribute("aria-label", re.compile("the model says 0"))
+    page.get_by_role("button", name="Clear").tap()
+    for _ in range(7):
+        answer.press("ArrowDown")
+    expect(answer).to_have_attribute("aria-label", re.compile("the model says 1"))
+
+
+def test_the_threshold_follows_a_finger_and_the_arrow_keys(visit):
+    page, box = on_a_phone(visit, "/?view=threshold&epochs=5&speed=max", "scores")
+    with page.expect_navigation(url="**threshold=0.*"):
+        swipe(page, box, *((across / 100, 0.5) for across in range(55, 25, -4)))
+    settle(page)
+    dragged = linked(page).threshold
+    assert dragged < 0.4
+    page.get_by_test_id("cut").press("ArrowRight")
+    settle(page)
+    assert dragged < linked(page).threshold < 0.5

@@ -2,7 +2,7 @@ import csv
 
 from playwright.sync_api import expect
 
-from tests.driver import PLAYER, choose, go_to, wait_for_status
+from tests.driver import PLAYER, choose, go_to, type_in, wait_for_status
 
 # price = 10 + 2·size, and 5 more in Oslo
 FLATS = "id;size;town;price\n" + "".join(
@@ -108,3 +108,19 @@ def test_pasted_text_is_repaired_on_the_page_and_stays_text(visit):
     sees(page, "1 row is left out")
     expect(page.get_by_test_id("stMetric")).to_contain_text("Predicted [y](z)")
     expect(page.get_by_test_id("stMetricValue")).to_have_text("**a**")
+
+
+def test_cells_copied_from_another_page_are_pasted_with_the_keyboard(visit):
+    rows = [["size", "price"], *([f"{n},5", f"{2 * n + 11}&nbsp;€"] for n in range(1, 21))]
+    html = "".join(f"<tr><td>{size}<td>{price}" for size, price in rows)
+    sheet = visit("data:text/html,")
+    sheet.set_content(f"<table>{html}</table>")
+    sheet.keyboard.press("ControlOrMeta+a")
+    sheet.keyboard.press("ControlOrMeta+c")
+
+    page = visit("/your-data", beside=sheet)
+    page.get_by_role("textbox", name="paste").press("ControlOrMeta+v")
+    page.get_by_role("button", name="Read", exact=True).click()
+    sees(page, "20 rows and 2 columns")
+    type_in(page, "size", "100,25")
+    expect(page.get_by_test_id("stMetricValue")).to_contain_text("210,5")

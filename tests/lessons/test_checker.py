@@ -8,12 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from descentlab.experiment.experiment import SETTINGS
-from descentlab.lessons.checker import check_result, write_rows
+from descentlab.lessons.checker import write_rows
 from descentlab.lessons.results import Result, write_result
 from descentlab.lessons.rules import attempt
 from descentlab.lessons.timing import add_in_a_loop
 from descentlab.training.run import TrainingRun
 from descentlab.training.trainer import Trainer
+from tests.lessons.handed_in import check_result
 
 
 def handed_in(lesson, student="Student 1", **fields):

@@ -8,9 +8,9 @@ from urllib.parse import parse_qsl
 import pytest
 
 from descentlab.lessons.catalogue import FIRST_EDITION
-from descentlab.lessons.checker import check_result
 from descentlab.lessons.results import read_result
 from tests.lessons.course import LESSONS, SOLUTIONS
+from tests.lessons.handed_in import check_result
 from tests.live.tab import Tab
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "v1" / "built-in-results.jsonl"

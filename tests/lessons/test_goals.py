@@ -3,10 +3,10 @@
 import pytest
 
 from descentlab import Run
-from descentlab.lessons.checker import check_result
 from descentlab.lessons.goals import Goal, assess
 from descentlab.lessons.results import Result, write_result
 from descentlab.training.work import complete
+from tests.lessons.handed_in import check_result
 
 LIVELY = {"samples": 100, "epochs": 60, "learning_rate": 3}
 
@@ -34,7 +34,7 @@ def test_a_goal_that_only_some_twins_meet_is_not_ticked_but_earns_the_mark(
     goal = Goal(measure="train_loss", at_most=losses[rank])
     easy = Goal(measure="hidden_units", at_most=99)
     assessment = complete(assess((goal, easy), run))
-    assert assessment.ticked(easy) and not assessment.ticked(goal) and not assessment.strict.met
+    assert list(assessment.strict.missed) == [goal] and not assessment.strict.met
     assert "Only rounding decides" in assessment.sentence
     row = marked(make_lesson, goal)
     assert row["status"] == "met"
@@ -47,5 +47,5 @@ def test_a_goal_that_all_twins_meet_or_miss_has_nothing_to_do_with_rounding(live
     for bound, status in ((losses[-1], "met"), (losses[0] / 2, "not met")):
         goal = Goal(measure="train_loss", at_most=bound)
         assessment, row = complete(assess((goal,), run)), marked(make_lesson, goal)
-        assert assessment.ticked(goal) == (status == "met") and not assessment.sentence
+        assert assessment.strict.met == (status == "met") and not assessment.sentence
         assert row["status"] == status and "rounding" not in row["reason"]

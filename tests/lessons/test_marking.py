@@ -9,14 +9,14 @@ from descentlab.cli import main
 from descentlab.errors import InputError
 from descentlab.lessons import checker
 from descentlab.lessons import pile as piles
-from descentlab.lessons.checker import check_result, read_entry, replay
+from descentlab.lessons.checker import read_entry, replay
 from descentlab.lessons.copies import find_copies
 from descentlab.lessons.files import write_lesson
 from descentlab.lessons.pile import Pile
 from descentlab.lessons.results import Result, write_result
 from descentlab.lessons.second_marker import second_marker
 from descentlab.training.work import complete
-from tests.lessons.test_submissions import zipped
+from tests.lessons.handed_in import check_result, zipped
 
 FREE = ["learning_rate", "hidden", "optimizer", "activation", "weights"]
 UNUSUAL = {"learning_rate": 0.3, "hidden": (7, 5), "optimizer": "rmsprop"}

@@ -4,9 +4,9 @@ import pytest
 
 from descentlab.errors import InputError
 from descentlab.experiment.experiment import parse
-from descentlab.lessons.checker import check_result
 from descentlab.lessons.results import Result, write_result
 from descentlab.lessons.rules import attempt, check_rules, fitting_datasets
+from tests.lessons.handed_in import check_result
 
 RINGS = {
     "experiment": {"dataset": "circles", "model": "softmax", "epochs": 30},

@@ -6,11 +6,11 @@ from urllib.parse import parse_qs, parse_qsl, urlsplit
 import pytest
 
 from descentlab.lessons.catalogue import BUILT_IN, load_catalogue
-from descentlab.lessons.checker import check_result
 from descentlab.lessons.drafts import Draft
 from descentlab.lessons.files import read_lesson, unpack
 from descentlab.lessons.goals import MEASURES
 from descentlab.sharing.links import from_query
+from tests.lessons.handed_in import check_result
 
 SAVED = Path(__file__).parents[1] / "fixtures" / "v1"
 

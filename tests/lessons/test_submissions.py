@@ -1,5 +1,4 @@
-import io
-from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_BZIP2
 
 import pytest
 from hypothesis import given
@@ -7,14 +6,7 @@ from hypothesis import strategies as st
 
 from descentlab.lessons import submissions
 from descentlab.lessons.submissions import unpacked
-
-
-def zipped(files, method=ZIP_DEFLATED):
-    data = io.BytesIO()
-    with ZipFile(data, "w", method) as archive:
-        for name, contents in files.items():
-            archive.writestr(name, contents)
-    return data.getvalue()
+from tests.lessons.handed_in import zipped
 
 
 def test_a_course_systems_zip_gives_each_students_file_and_no_system_file():

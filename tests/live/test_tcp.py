@@ -1,5 +1,6 @@
 import asyncio
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import uvicorn
 from starlette.applications import Starlette
@@ -31,4 +32,5 @@ async def sends_at_once():
 def test_short_replies_are_not_held_back(monkeypatch):
     monkeypatch.setattr(AutoHTTPProtocol, "connection_made", AutoHTTPProtocol.connection_made)
     tcp.send_without_delay()
-    assert asyncio.run(sends_at_once())
+    with ThreadPoolExecutor() as pool:  # Playwright may have a loop running in this thread
+        assert pool.submit(asyncio.run, sends_at_once()).result()

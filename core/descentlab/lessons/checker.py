@@ -16,7 +16,7 @@ from descentlab.lessons.lesson import LETTERS, Lesson, plain_id
 from descentlab.lessons.results import Signature, read_result, read_signature
 from descentlab.lessons.rules import check_rules
 from descentlab.training.run import TrainingRun
-from descentlab.training.work import Work, complete, part_of
+from descentlab.training.work import Work, part_of
 
 Row = dict[str, Any]
 Replay = tuple[tuple[Goal, ...], Experiment]  # all that a verdict depends on
@@ -84,12 +84,6 @@ def replay(goals: tuple[Goal, ...], experiment: Experiment) -> Work[Row]:
         **verdict.values,
         "epochs": round(verdict.epochs, 3),
     }
-
-
-def check_result(lesson: Lesson, data: bytes) -> Row:
-    """`status` is met, not met, refused (it breaks a rule) or broken (it cannot be read)."""
-    entry = read_entry(lesson, data)
-    return entry.row | (complete(replay(*entry.replay)) if entry.replay else {})
 
 
 def _prediction_columns(lesson: Lesson) -> list[str]:

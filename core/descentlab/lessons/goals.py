@@ -182,9 +182,6 @@ class Assessment(NamedTuple):
         """For a mark: the first verdict that meets every goal, or else the run's own."""
         return next((verdict for verdict in self.verdicts if verdict.met), self.verdicts[0])
 
-    def ticked(self, goal: Goal) -> bool:
-        return not any(verdict.diverged or goal in verdict.missed for verdict in self.verdicts)
-
     @property
     def sentence(self) -> str:
         """What to say if only rounding decides whether a goal is met. Otherwise empty."""

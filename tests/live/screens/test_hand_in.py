@@ -6,10 +6,10 @@ from base64 import b64encode
 import pytest
 
 from descentlab.lessons.catalogue import FOLDER_VARIABLE, load_catalogue
-from descentlab.lessons.checker import check_result
 from descentlab.lessons.files import pack, unsqueeze, write_lesson
 from descentlab.site.lab import SiteLab
 from descentlab.site.packs import public_lessons
+from tests.lessons.handed_in import check_result
 from tests.live.questions import QUESTIONS
 from tests.live.tab import Tab
 

@@ -6,9 +6,9 @@ import pytest
 from descentlab import Run
 from descentlab.experiment.settings import as_text
 from descentlab.lessons.catalogue import BUILT_IN, FOLDER_VARIABLE
-from descentlab.lessons.checker import check_result
 from descentlab.lessons.files import pack, unpack, write_lesson
 from tests.lessons.course import LESSONS, SOLUTIONS
+from tests.lessons.handed_in import check_result
 from tests.live.tab import Tab
 
 OUTLIERS = next(BUILT_IN.glob("*outliers.toml"))

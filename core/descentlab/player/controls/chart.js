@@ -21,6 +21,7 @@ export class Chart extends Widget {
   #observer = new ResizeObserver(() => this.#draw());
 
   configure() {
+    setAttribute(this.chart, "aria-label", this.spec.label);
     this.#observer.observe(this.chart);
     this.#draw();
   }
@@ -29,7 +30,7 @@ export class Chart extends Widget {
     this.library = await this.view.host.plotly();
     const { clientWidth: width, clientHeight: height } = this.chart;
     if (!width) return;
-    const { figure, ink, label, status, done } = this.spec;
+    const { figure, ink, status, done } = this.spec;
     const { color, fontFamily, fontSize } = getComputedStyle(this.node);
     const scale = parseFloat(fontSize) / USUAL_TYPE;
     const state = [figure, color, width, height, scale].join();
@@ -53,7 +54,6 @@ export class Chart extends Widget {
       }
       this.drawn = state;
     }
-    setAttribute(this.chart, "aria-label", label);
     setAttribute(this.node, "data-status", status);
     setAttribute(this.node, "data-done", done);
   }

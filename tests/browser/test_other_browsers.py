@@ -1,18 +1,18 @@
-"""Every page works in Firefox."""
+"""Every page works in Firefox and in WebKit."""
 
 import pytest
 
 from descentlab import Experiment, Run
 from tests.driver import PLAYER
-from tests.engines import firefox
+from tests.engines import firefox, webkit
 
 FINISHED = f'{PLAYER}[data-status="finished"]'
 
 
-@pytest.fixture(scope="module")
-def on_page(app_url, tmp_path_factory):
-    """Opens a path and gives what a script returns. It fails on any error in the console."""
-    with firefox(tmp_path_factory.mktemp("firefox")) as run:
+@pytest.fixture(scope="module", params=[firefox, webkit])
+def on_page(request, app_url, tmp_path_factory):
+    """Opens a path and gives what a script returns. It fails on an error in the page."""
+    with request.param(tmp_path_factory.mktemp("profile")) as run:
         yield lambda path, script: run(app_url + path, script)
 
 
@@ -38,6 +38,7 @@ def test_the_playground_plays_and_takes_another_unit(on_page):
         ("/step-by-step", "Next", ".dl-stepping-work", "tanh"),
         ("/your-data", "Read", "[role=alert]", "empty"),
         ("/take-it-home?epochs=7", "Training", ".st-key-scripts", "for epoch in"),
+        ("/class", "Start a class", '[data-key="class-link"]', "/c/"),
         ("/make-a-lesson", "", "[data-testid=stAlert]", "a title and a goal"),
     ],
 )
