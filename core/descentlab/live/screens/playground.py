@@ -26,7 +26,7 @@ from descentlab.live.state import LabState
 from descentlab.sharing import comparison_links, links
 
 _EVERYTHING = Permissions(points=True, weights=True, layers=True, settings=True, threshold=True)
-_WELCOME = "Watch a model learn from data. Pick a dataset, or drag a slider to see what it does."
+_WELCOME = "Watch a model learn from data. Try dragging a slider."
 
 
 class PlaygroundScreen(Screen):

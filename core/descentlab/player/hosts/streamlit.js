@@ -25,6 +25,11 @@ function url({ page, query = {} }) {
   return Object.assign(new URL(page, BASE), { search });
 }
 
+// Streamlit calls this once as it starts. Safari has it only from 18.4, and Firefox from 131.
+Object.getPrototypeOf(Object.getPrototypeOf([].keys())).toArray ??= function () {
+  return [...this];
+};
+
 const view = new LabView({
   address: address(),
   addresses: { base: BASE.href },
