@@ -18,8 +18,7 @@ def heading(text: str) -> DeltaGenerator:
 
 experiment = state.current()
 try:
-    with st.container():  # a progress bar that came and went would have the form made anew
-        run = lesson_form.finished_run(experiment)
+    run = lesson_form.trial(experiment)
 except InputError as error:
     show_error(f"This experiment cannot be a lesson: {error}")
     st.page_link("playground.py", label="Change it in the Playground", icon=":material/tune:")
@@ -31,7 +30,9 @@ with words:
         lesson_form.opener()
     lesson_form.words()
 with rules:
-    heading("2. The task")
+    with heading("2. The task"):  # in the column, a progress bar would have the form made anew
+        if run.status == "running":
+            state.wait_for(run.to_the_end(), "Training the experiment")
     lesson_form.rules(run)
 with sharing:
     draft = lesson_form.draft()

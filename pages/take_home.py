@@ -34,7 +34,7 @@ if experiment.dataset == "table":
         "**Save** and **Weights** hold column names, and Weights also labels and averages.",
         icon=":material/visibility:",
     )
-scripts = state.kept("scripts", experiment, partial(Scripts, experiment, dataset))
+scripts = state.kept("scripts", experiment, partial(Scripts, experiment), lasting=True)
 expectation = st.container()
 
 chooser = st.container(horizontal=True, vertical_alignment="center")
@@ -55,10 +55,12 @@ for column, (name, style) in zip(columns, STYLES.items(), strict=True):
         with st.container(horizontal=True):
             file = f"{experiment.dataset}_{name}"
             saved_files.download(
-                "Script", state.on_demand(partial(scripts.script, name)), f"{file}.py"
+                "Script", state.on_demand(partial(scripts.script, dataset, name)), f"{file}.py"
             )
             saved_files.download(
-                "Notebook", state.on_demand(partial(scripts.notebook, name)), f"{file}.ipynb"
+                "Notebook",
+                state.on_demand(partial(scripts.notebook, dataset, name)),
+                f"{file}.ipynb",
             )
         listings[name] = st.empty()
 
@@ -73,6 +75,8 @@ def show_listings() -> None:
 if scripts.known is None:
     show_listings()  # there is something to read while the run is tried
 with expectation:
-    expected = scripts.known or state.wait_for(scripts.expected(), "Finding the loss to expect")
+    expected = scripts.known or state.wait_for(
+        scripts.expected(dataset), "Finding the loss to expect"
+    )
 (expectation.warning if expected.rounding_decides else expectation.info)(expected.sentence)
 show_listings()

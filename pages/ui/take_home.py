@@ -11,16 +11,17 @@ from descentlab.training.work import Work
 
 @dataclass
 class Scripts:
+    """It holds no rows, so it can be kept for the next visit to the page."""
+
     experiment: Experiment
-    dataset: Dataset
     known: Expectation | None = None
 
-    def expected(self) -> Work[Expectation]:
-        self.known = self.known or (yield from expectation(self.experiment, self.dataset))
+    def expected(self, dataset: Dataset) -> Work[Expectation]:
+        self.known = self.known or (yield from expectation(self.experiment, dataset))
         return self.known
 
-    def script(self, style: str) -> Work[str]:
-        return write_script(self.experiment, self.dataset, style, (yield from self.expected()))
+    def script(self, dataset: Dataset, style: str) -> Work[str]:
+        return write_script(self.experiment, dataset, style, (yield from self.expected(dataset)))
 
-    def notebook(self, style: str) -> Work[str]:
-        return write_notebook(self.experiment, self.dataset, style, (yield from self.expected()))
+    def notebook(self, dataset: Dataset, style: str) -> Work[str]:
+        return write_notebook(self.experiment, dataset, style, (yield from self.expected(dataset)))

@@ -59,7 +59,7 @@ def scores_panel(dataset: Dataset, movable: bool, alarm_cost: float, miss_cost: 
     title = f"probability of {plain(positive, 24)}"
     x = theme.axis(title, [0, 1], showgrid=False, fixedrange=True, dtick=0.2)
     y = theme.axis(
-        "√ share of class", [-1, 1], showticklabels=False, showgrid=False, fixedrange=True
+        "√ share", [-1, 1], showticklabels=False, showgrid=False, fixedrange=True
     )
     return {
         "kind": "scores",

@@ -13,7 +13,7 @@ from descentlab.live.state import LabState
 from descentlab.sharing.comparison_links import names_comparison
 from descentlab.site.saving import Saving
 
-PAGES = {"": "Playground", "lessons": "Lessons", "compare": "Compare", "step-by-step": "Steps"}
+PAGES = {"lessons": "Lessons", "step-by-step": "Steps", "": "Playground", "compare": "Compare"}
 _TOO_LARGE = "This run is too large for this browser's memory. Take fewer rows or a smaller network"
 
 

@@ -30,18 +30,15 @@ def draft() -> Draft:
         return lab.state.draft
 
 
-def finished_run(experiment: Experiment) -> TrainingRun:
-    """Where the experiment ends as it stands, for the teacher to set a goal against."""
+def trial(experiment: Experiment) -> TrainingRun:
+    """The experiment's run as it stands, for the teacher to set a goal against its end."""
 
     def start() -> TrainingRun:
         state.dataset(playable(experiment))
         check_budget(experiment, None)
         return state.start_run(experiment)
 
-    run = state.kept("draft run", experiment, start)
-    if run.status == "running":
-        state.wait_for(run.to_the_end(), "Training the experiment")
-    return run
+    return state.kept("draft run", experiment, start)
 
 
 def _change(**fields: Any) -> None:

@@ -60,13 +60,17 @@ for (const type of ["click", "keydown"]) {
   addEventListener(type, note, { capture: true });
 }
 
+function turnTo(wanted) {
+  const page = new URL(wanted, location.href).pathname.slice(BASE.pathname.length);
+  if (page === address().page) return;
+  push(null, "", url({ page }));
+  view.open(address());
+}
+
 // Of what Streamlit writes into the address, only a change of page that the visitor asked it for
 // counts. After quick moves in the history, it would put back a page that it was late in showing.
 history.pushState = history.replaceState = (state, title, wanted = "") => {
-  const page = new URL(wanted, location.href).pathname.slice(BASE.pathname.length);
-  if (page === address().page || !streamlitLeads) return;
-  push(null, "", url({ page }));
-  view.open(address());
+  if (streamlitLeads) turnTo(wanted);
 };
 
 // Streamlit's own socket carries the token too, which is how its pages find the same Lab.
@@ -76,9 +80,11 @@ window.WebSocket = class extends WebSocket {
   }
 };
 
-// On a phone the sidebar holds the pages' links, and would stay open over the new page.
-addEventListener("click", ({ target }) => {
-  if (!target.closest?.('[data-testid="stSidebarNavLink"]')) return;
+addEventListener("click", ({ target, defaultPrevented }) => {
+  const link = target.closest?.('[data-testid="stTopNavLink"], [data-testid="stSidebarNavLink"]');
+  if (!link || !defaultPrevented) return; // Streamlit leaves a click for a new tab to the browser
+  turnTo(link.href); // now, and not only once Streamlit has heard from the server
+  // On a phone the sidebar holds the pages' links, and would stay open over the new page.
   document.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
 });
 
