@@ -32,7 +32,7 @@ bench: .venv/installed-test .venv/installed-torch
 	$(BIN)/python -m benchmarks $(ARGS)
 
 .venv/installed: pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and "Python 3.15 or later is needed")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -r requirements.txt
 	@touch $@
@@ -40,12 +40,11 @@ bench: .venv/installed-test .venv/installed-torch
 # What some tests need, where it is a small download. On Linux, plain PyTorch brings gigabytes of CUDA.
 .venv/tried-test-tools: .venv/installed-test
 	@$(MAKE) --quiet node_modules/.package-lock.json 2>/dev/null || true
-	@if [ "$$(uname)" != Linux ]; then $(MAKE) --quiet .venv/installed-torch; \
-	else $(BIN)/pip install --quiet "$$(grep -o 'torch==[0-9.]*' pyproject.toml)+cpu"; fi 2>/dev/null || true
+	@[ "$$(uname)" = Linux ] || $(MAKE) --quiet .venv/installed-torch 2>/dev/null || true
 	@touch $@
 
 .venv/installed-%: .venv/installed
-	$(BIN)/pip install --quiet -e '.[$*]'
+	$(BIN)/pip install --quiet --no-compile -e '.[$*]'
 	@touch $@
 
 node_modules/.package-lock.json: package.json

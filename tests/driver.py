@@ -76,9 +76,9 @@ def serving(*flags, port=None, prefix="", log=None, cwd=None, **environment):
         process.wait()
 
 
-def launch_chromium(playwright):
+def launch_chromium(playwright, *preferred):
     """A Chromium on PATH, or else Playwright's own."""
-    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    names = (*preferred, "chromium", "chromium-browser", "google-chrome", "chrome")
     path = next(filter(None, map(shutil.which, names)), None)
     return playwright.chromium.launch(executable_path=path, args=QUIET)
 

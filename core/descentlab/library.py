@@ -2,9 +2,11 @@
 
 from html import escape
 from numbers import Real
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
+lazy import pandas as pd
+lazy import plotly.graph_objects as go
 
 from descentlab.analysis.gaps import gap_notes
 from descentlab.analysis.report import report
@@ -15,19 +17,17 @@ from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.settings import shown
 from descentlab.experiment.tables import table_experiment
 from descentlab.training.run import TrainingRun
-
-# pandas and Plotly are imported where they are used: each takes longer than a default run.
-if TYPE_CHECKING:
-    import pandas as pd
-    import plotly.graph_objects as go
-
-    from descentlab.data.tables.table import Table
+lazy from descentlab.analysis.new_rows import inputs_for
+lazy from descentlab.analysis.predictions import as_dates
+lazy from descentlab.data.tables.reference import Reading, parse_reading
+lazy from descentlab.data.tables.table import Table, read_table
+lazy from descentlab.figures.stills import figures
 
 
 class Run(TrainingRun):
     """Train an experiment step by step: `advance(updates)`, or `finish()`."""
 
-    def __init__(self, experiment: Experiment, table: "Table | None" = None) -> None:
+    def __init__(self, experiment: Experiment, table: Table | None = None) -> None:
         if not isinstance(experiment, Experiment):
             raise InputError(f"a Run takes an Experiment(...) (got {shown(experiment)})")
         super().__init__(experiment, make_dataset(experiment, table))
@@ -38,9 +38,6 @@ class Run(TrainingRun):
     @classmethod
     def from_table(cls, source: Any, **fields: Any) -> Self:
         """Train on a path or a DataFrame. Takes Experiment's fields and Reading's."""
-        from descentlab.data.tables.reference import Reading, parse_reading
-        from descentlab.data.tables.table import read_table
-
         reading = {name: fields.pop(name) for name in Reading.model_fields if name in fields}
         table = read_table(source, parse_reading(reading))
         made = cls(table_experiment(table, fields), table)
@@ -51,8 +48,6 @@ class Run(TrainingRun):
     @classmethod
     def from_arrays(cls, x: Any, y: Any, **fields: Any) -> Self:
         """Train on inputs (rows, inputs) and targets (rows,)."""
-        from descentlab.data.tables.table import read_table
-
         table = read_table(_side_by_side(x, y), name="arrays")
         made = cls(table_experiment(table, {"target": table.names[-1], **fields}), table)
         if made.experiment.target == table.names[-1]:
@@ -92,10 +87,8 @@ class Run(TrainingRun):
         super().advance(int(updates))
 
     @property
-    def history(self) -> "pd.DataFrame":
+    def history(self) -> pd.DataFrame:
         """A row an epoch: losses, accuracy or R², and the objective."""
-        import pandas as pd
-
         frame = pd.DataFrame(map(self.named, self.records()), dtype=float)
         return frame.astype({"step": int})
 
@@ -106,10 +99,8 @@ class Run(TrainingRun):
             return []
         return [*self.table.notes, *gap_notes(self.dataset)]
 
-    def figures(self) -> "dict[str, go.Figure]":
+    def figures(self) -> dict[str, go.Figure]:
         """The app's charts of the run as it is now, by name."""
-        from descentlab.figures.stills import figures
-
         return figures(self)
 
     def report(self) -> dict[str, Any]:
@@ -128,8 +119,6 @@ class Run(TrainingRun):
             return np.asarray(self._classes[self.classes(inputs)])
         outputs = self.outputs(inputs)
         if self.table and (target := self.table.column(self.dataset.target_name)).kind == "date":
-            from descentlab.analysis.predictions import as_dates
-
             return as_dates(target, outputs)
         return outputs
 
@@ -141,8 +130,6 @@ class Run(TrainingRun):
 
     def _inputs(self, rows: Any) -> Array:
         if self.table is not None:
-            from descentlab.analysis.new_rows import inputs_for
-
             return inputs_for(self.dataset, rows)
         names = self.dataset.input_names
         expected = f"each row must be {len(names)} finite numbers ({', '.join(names[:8])})"
@@ -150,7 +137,7 @@ class Run(TrainingRun):
             if hasattr(rows, "columns") and set(names) <= set(rows.columns):
                 rows = rows[list(names)]
             inputs = np.array(rows, dtype=float)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise InputError(expected) from None
         inputs = inputs.reshape(-1, 1) if len(names) == 1 and inputs.ndim < 2 else inputs
         inputs = np.atleast_2d(inputs)
@@ -159,10 +146,8 @@ class Run(TrainingRun):
         return inputs
 
 
-def _side_by_side(x: Any, y: Any) -> "pd.DataFrame":
+def _side_by_side(x: Any, y: Any) -> pd.DataFrame:
     """Inputs (rows, inputs) and targets (rows,), paired by position. The target comes last."""
-    import pandas as pd
-
     try:
         inputs, targets = (a if isinstance(a, pd.DataFrame) else np.asarray(a) for a in (x, y))
     except ValueError:

@@ -3,13 +3,11 @@
 import re
 from collections.abc import Mapping
 from difflib import get_close_matches
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
 from descentlab.errors import InputError
-
-Model = TypeVar("Model", bound=BaseModel)
 
 _PLAINER = {
     "missing": "is missing",
@@ -21,7 +19,9 @@ _PLAINER = {
 }
 
 
-def validated(model: type[Model], fields: Mapping[str, Any], noun: str = "field") -> Model:
+def validated[Model: BaseModel](
+    model: type[Model], fields: Mapping[str, Any], noun: str = "field"
+) -> Model:
     """The model with these fields, or an InputError about the first that is wrong."""
     try:
         return model.model_validate(fields)

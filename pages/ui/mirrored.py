@@ -1,14 +1,12 @@
 """A Streamlit widget that shows a value from the Lab, and hands the visitor's changes back."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
-Value = TypeVar("Value")
 
-
-def mirrored(
+def mirrored[Value](
     key: str, value: Value, draw: Callable[..., Any], take: Callable[[Value], object]
 ) -> None:
     """`draw(key=, on_change=)` makes the widget, with `value` as its default.

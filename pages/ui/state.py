@@ -3,21 +3,19 @@
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 import streamlit as st
 
 from descentlab.data.dataset import Dataset
+from descentlab.data.tables.table import Table
 from descentlab.errors import InputError
 from descentlab.experiment.experiment import Experiment
 from descentlab.live.lab import Lab
 from descentlab.live.visitors import TOKEN, VISITORS, Visitor
 from descentlab.training.run import TrainingRun
-from descentlab.training.work import T, Work
+from descentlab.training.work import Work
 from ui.text import literal, show_error
-
-if TYPE_CHECKING:
-    from descentlab.data.tables.table import Table
 
 _GREETING_SECONDS = 20
 _PATIENCE = 0.2  # seconds before a progress bar appears, and between its changes
@@ -57,12 +55,12 @@ def open_in_playground(experiment: Experiment) -> NoReturn:
     st.switch_page("playground.py")
 
 
-def table() -> "Table | None":
+def table() -> Table | None:
     with lab() as own:
         return own.state.table
 
 
-def set_table(loaded: "Table") -> None:
+def set_table(loaded: Table) -> None:
     with lab() as own:
         own.state.set_table(loaded)
 
@@ -92,7 +90,7 @@ def start_run(experiment: Experiment) -> TrainingRun:
         return own.state.start_run(experiment)
 
 
-def kept(name: str, purpose: object, make: Callable[[], T], lasting: bool = False) -> T:
+def kept[T](name: str, purpose: object, make: Callable[[], T], lasting: bool = False) -> T:
     """What `make` gives, kept for as long as `purpose` and, unless `lasting`, the page stay."""
     own = visitor().lab.state
     things = own.lasting if lasting else own.kept
@@ -104,7 +102,7 @@ def kept(name: str, purpose: object, make: Callable[[], T], lasting: bool = Fals
     return thing
 
 
-def wait_for(work: Work[T], label: str) -> T:
+def wait_for[T](work: Work[T], label: str) -> T:
     """Do long work in turns with the other visitors. A click on the page, or leaving, ends it."""
     task, bar = visitor().submit(work), st.empty()
     try:
@@ -122,7 +120,7 @@ def wait_for(work: Work[T], label: str) -> T:
         task.cancel()
 
 
-def on_demand(make: Callable[[], Work[T]]) -> Callable[[], T]:
+def on_demand[T](make: Callable[[], Work[T]]) -> Callable[[], T]:
     """For a download button, which calls the result from a thread that knows no visitor."""
     own = visitor()
     return lambda: own.download(make()).result()

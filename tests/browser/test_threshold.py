@@ -60,7 +60,9 @@ def test_a_dragged_cut_is_followed_by_every_panel_and_by_the_link(visit, tmp_pat
     assert linked(page).threshold == threshold and shown(page, "run") == started
 
     shares = re.findall(r"([\d.]+)%", label(page, "calibration").get_attribute("aria-label"))
-    wanted = np.transpose(calibration.calibration_curve(actual, chances, n_bins=10)[::-1])
+    wanted = np.transpose(
+        calibration.calibration_curve(actual, chances, n_bins=10, strategy="uniform")[::-1]
+    )
     np.testing.assert_allclose(np.array(shares, float), 100 * wanted.ravel(), atol=0.06)
 
     page.get_by_label("A miss costs").fill("20")

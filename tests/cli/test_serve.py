@@ -16,7 +16,7 @@ def started(monkeypatch):
     monkeypatch.setattr(os, "environ", dict(os.environ))
     monkeypatch.setattr("streamlit.web.cli.main", lambda given, **_: flags.extend(given))
     monkeypatch.setattr("socket.create_server", lambda address: io.BytesIO())
-    monkeypatch.setattr("descentlab.sharing.classroom.local_addresses", lambda: ["192.0.2.7"])
+    monkeypatch.setattr("descentlab.cli.serve.local_addresses", lambda: ["192.0.2.7"])
     return flags
 
 

@@ -47,7 +47,7 @@ def test_classifiers_do_as_well_as_logistic_regression(rows, model):
     run = Run.from_arrays(frame, labels, model=model, test_share=0)
     run.finish()
     scaled = (x - x.mean(0)) / x.std(0)
-    reference = LogisticRegression(C=1e4).fit(scaled, labels).score(scaled, labels)
+    reference = LogisticRegression(alpha=1e-4).fit(scaled, labels).score(scaled, labels)
     assert np.mean(run.predict(frame) == labels) > reference - 0.02
 
 

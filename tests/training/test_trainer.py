@@ -60,7 +60,7 @@ def test_softmax_regression_converges_to_logistic_regression(classes):
     if classes == 2:
         # Its one weight vector is our w₁ − w₀, and we pay for w₀ = −w₁ half of what it would.
         weights, strength = weights[1:] - weights[:1], 2 * strength
-    assert_same_fit(weights, LogisticRegression(C=strength, tol=1e-12).fit(x, y), 1e-6)
+    assert_same_fit(weights, LogisticRegression(alpha=1 / strength, tol=1e-12).fit(x, y), 1e-6)
 
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)

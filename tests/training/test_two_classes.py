@@ -38,7 +38,7 @@ def expected(actual, called, scores):
 def test_measures_equal_scikit_learns_with_ties_and_empty_classes(rows):
     actual, predicted = np.array(rows).T
     wanted = metrics.precision_recall_fscore_support(
-        actual, predicted, labels=range(4), zero_division=0
+        actual, predicted, labels=range(4), zero_division=0, average=None
     )
     np.testing.assert_allclose(by_class(confusion(actual, predicted, 4)).T, wanted[:3])
     with warnings.catch_warnings():
@@ -53,7 +53,7 @@ def test_the_converged_fit_is_logistic_regressions(positive):
     run.finish()
     data = run.dataset
     x, y = data.x[data.train, :-1], data.y[data.train] == data.class_names.index(positive)
-    theirs = LogisticRegression(C=1 / (len(x) * 0.02), tol=1e-12, max_iter=5000).fit(x, y)
+    theirs = LogisticRegression(alpha=len(x) * 0.02, tol=1e-12, max_iter=5000).fit(x, y)
     np.testing.assert_allclose(run.weights[0][0], [*theirs.coef_[0], *theirs.intercept_], atol=1e-5)
     ours = run.predict_proba(data.inputs[data.train])[:, data.positive]
     np.testing.assert_allclose(ours, theirs.predict_proba(x)[:, 1], atol=1e-5)
@@ -147,7 +147,7 @@ def test_imbalanced_rows_have_their_share_and_an_honest_truth(dataset, positive)
     assert np.sum(data.targets[data.test] == positive) == 100
     densities = data.truth.function(data.inputs)
     odds = densities[:, positive] - densities[:, 1 - positive]
-    fit = LogisticRegression(C=1e6).fit(odds[:, None], data.targets == positive)
+    fit = LogisticRegression(alpha=1e-6).fit(odds[:, None], data.targets == positive)
     np.testing.assert_allclose([fit.coef_[0, 0], fit.intercept_[0]], [1, 0], atol=0.25)
 
 
@@ -157,7 +157,9 @@ def test_the_report_has_each_classs_measures(dataset):
     run.finish()
     data = run.dataset
     predicted = run.predict(data.inputs[data.test])
-    wanted = metrics.precision_recall_fscore_support(data.y[data.test], predicted, zero_division=0)
+    wanted = metrics.precision_recall_fscore_support(
+        data.y[data.test], predicted, average=None, zero_division=0
+    )
     reported = [list(measures.values()) for measures in run.report()["by_class"].values()]
     np.testing.assert_allclose(reported, np.transpose(wanted))
 

@@ -150,7 +150,7 @@ class Evidence:
             output = even.log_odds(output)[None]
         loss = self.run.loss.value(output, self.run.meter.encoded(self.rows)).mean()
         if data.class_names:
-            score = np.mean(even.classes(output) == y)
+            score = float(np.mean(even.classes(output) == y))
         else:
             score = 1 - np.square(output[0] - y).mean() / y.var() if y.var() else np.nan
         return Standing(float(loss), float(score), self.train.guess).share

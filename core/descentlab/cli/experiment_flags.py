@@ -4,16 +4,16 @@ import argparse
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from descentlab.data.tables.reference import Reading, parse_reading
 from descentlab.errors import InputError
 from descentlab.experiment.experiment import SETTINGS, Experiment, expectation, parse
 from descentlab.experiment.presets import PRESETS, preset
 from descentlab.sharing.files import MAX_BYTES, experiment_fields
-
-if TYPE_CHECKING:
-    from descentlab.data.tables.table import Table
+lazy from descentlab.data.tables.choice import choose, not_chosen
+lazy from descentlab.data.tables.table import Table, read_table
+lazy from descentlab.experiment.tables import table_experiment
 
 _REPEATS = {"action": "extend", "nargs": "+"}
 _SWITCH = {"nargs": "?", "const": "true"}
@@ -57,7 +57,7 @@ def read_file(path: Path) -> bytes:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
-def experiment_from(options: argparse.Namespace) -> "tuple[Experiment, Table | None]":
+def experiment_from(options: argparse.Namespace) -> tuple[Experiment, Table | None]:
     """Flags win over the file or the preset."""
     given = {name: value for name, value in vars(options).items() if value is not None}
     if options.file and options.preset:
@@ -94,11 +94,7 @@ def _saved_fields(path: Path) -> dict[str, Any]:
 
 def _on_table(
     path: Path, fields: dict[str, Any], reading: dict[str, Any]
-) -> "tuple[Experiment, Table]":
-    from descentlab.data.tables.choice import choose, not_chosen  # pandas is slow to import
-    from descentlab.data.tables.table import read_table
-    from descentlab.experiment.tables import table_experiment
-
+) -> tuple[Experiment, Table]:
     saved = parse(fields) if fields.get("table") else None
     if saved and saved.table:
         # Flags for reading win too, as long as they leave the table's values as they were.

@@ -9,8 +9,13 @@ import webbrowser
 from pathlib import Path
 from threading import Timer
 
+lazy import segno
+lazy from streamlit.web import cli
+
 from descentlab.cli import lessons
 from descentlab.errors import InputError
+lazy from descentlab.sharing.classroom import local_addresses
+lazy from descentlab.sharing.links import JOIN_VARIABLE
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,11 +44,6 @@ def app_script() -> Path:
 
 def _announce(place: str, chosen: str | None) -> None:
     """`place` is the port and any prefix."""
-    import segno
-
-    from descentlab.sharing.classroom import local_addresses
-    from descentlab.sharing.links import JOIN_VARIABLE
-
     addresses = dict.fromkeys(filter(None, [chosen, *local_addresses()])) or ["127.0.0.1"]
     join, *others = (f"http://{address}:{place}" for address in addresses)
     os.environ[JOIN_VARIABLE] = join
@@ -58,8 +58,6 @@ def _announce(place: str, chosen: str | None) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from streamlit.web import cli
-
     lessons.offer_to_app(options)
     classroom = options.classroom or options.join_address
     address = "0.0.0.0" if classroom else "127.0.0.1"

@@ -119,4 +119,4 @@ def _table(header: list[str], body: list[list[Any]]) -> list[str]:
 
     cells = [header, *([cell(value) for value in row] for row in body)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return ["  ".join(map(str.rjust, row, widths)).rstrip() for row in cells]
+    return ["  ".join(map(str.rjust, row, widths, strict=True)).rstrip() for row in cells]

@@ -119,7 +119,7 @@ class Comparison:
         repeats = self.folds or (self.seeds, self.new_data)
         return (self.example or self.base, self.swept, repeats, self.same_rate)
 
-    def sweep(self, table: "Table | None" = None, dataset: Dataset | None = None) -> Sweep:
+    def sweep(self, table: Table | None = None, dataset: Dataset | None = None) -> Sweep:
         """A new sweep. `dataset` is that of `experiment`, for a caller that has made it."""
         lists: dict[str, Any] = dict(self.swept)
         return Sweep(
@@ -133,7 +133,7 @@ class Comparison:
             **lists,
         )
 
-    def moved(self, base: Experiment, mode: str) -> "Comparison":
+    def moved(self, base: Experiment, mode: str) -> Comparison:
         """With another base or mode. Lists that no longer fit give way to learning rates."""
         now = self if base == self.base else replace(self._without_example(), refitted=None)
         with suppress(InputError):
@@ -142,7 +142,7 @@ class Comparison:
             return replace(now, base=base, mode=mode, raced=usual(base, "learning_rate"))
         return replace(now, base=base, mode=mode, swept=(_RATES,))
 
-    def with_shared(self, edited: Experiment) -> "Comparison":
+    def with_shared(self, edited: Experiment) -> Comparison:
         """After `experiment` was edited here. A rate that is set here is for every optimiser."""
         if self.mode == "refits":
             return replace(self, refitted=edited)
@@ -155,7 +155,7 @@ class Comparison:
                 return replace(now, example=edited)
         return now.moved(edited, self.mode)
 
-    def varying(self, setting: str, axis: int = 0) -> "Comparison":
+    def varying(self, setting: str, axis: int = 0) -> Comparison:
         """With one list for another setting, at its usual values. "" drops a sweep's second."""
         if self.mode != "sweep":
             return replace(self, raced=usual(self.base, setting))
@@ -163,30 +163,30 @@ class Comparison:
         chosen = [usual(now.experiment, setting)] if setting else []
         return replace(now, swept=(*now.swept[:axis], *chosen, *now.swept[axis + 1 :]))
 
-    def with_values(self, values: str, axis: int = 0) -> "Comparison":
+    def with_values(self, values: str, axis: int = 0) -> Comparison:
         """With one list typed anew."""
         if self.mode != "sweep":
             return replace(self, raced=self.raced._replace(values=values))
         swept = [v._replace(values=values) if i == axis else v for i, v in enumerate(self.swept)]
         return replace(self, swept=tuple(swept))
 
-    def pinned(self, experiment: Experiment) -> "Comparison":
+    def pinned(self, experiment: Experiment) -> Comparison:
         return replace(self, mode="pinned", pins=tuple(dict.fromkeys((*self.pins, experiment))))
 
-    def unpinned(self, experiment: Experiment) -> "Comparison":
+    def unpinned(self, experiment: Experiment) -> Comparison:
         return replace(self, pins=tuple(pin for pin in self.pins if pin != experiment))
 
-    def ready_made(self, name: str) -> "Comparison":
+    def ready_made(self, name: str) -> Comparison:
         sweep = READY_SWEEPS[name]
         return replace(self, new_data=sweep.example is not None, **sweep._asdict())
 
-    def textbook(self, name: str) -> "Comparison":
+    def textbook(self, name: str) -> Comparison:
         """One of TEXTBOOK_PLOTS, from any mode."""
         if name not in TEXTBOOK_SWEEPS:
             return replace(self, mode="refits", refitted=REFIT_EXAMPLE)
         return replace(self, mode="sweep", new_data=True, **TEXTBOOK_SWEEPS[name]._asdict())
 
-    def _without_example(self) -> "Comparison":
+    def _without_example(self) -> Comparison:
         """Back on the visitor's own experiment, without the choices that came with the example."""
         return self.ready_made("Learning rates") if self.example else self
 

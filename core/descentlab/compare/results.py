@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from descentlab.compare.sweep import Sweep
 
 
-def _table(sweep: "Sweep", with_test: bool) -> tuple[list[str], list[list[Any]]]:
+def _table(sweep: Sweep, with_test: bool) -> tuple[list[str], list[list[Any]]]:
     named, firsts = sweep.settings(sweep.cells[0]), [*map(sweep.experiment_at, sweep.cells)]
     settings = list(dict.fromkeys([*named, *differing(firsts), "seed", "data_seed"]))
     # A fold's model has not seen all the training rows, so its test score is left out.
@@ -33,14 +33,14 @@ def _table(sweep: "Sweep", with_test: bool) -> tuple[list[str], list[list[Any]]]
     return [*settings, *["fold"] * bool(sweep.folds), "status", *names], rows
 
 
-def results_frame(sweep: "Sweep") -> "pd.DataFrame":
+def results_frame(sweep: Sweep) -> pd.DataFrame:
     import pandas as pd  # slower to import than a small sweep is to train
 
     columns, rows = _table(sweep, with_test=True)
     return pd.DataFrame(rows, columns=columns)
 
 
-def results_csv(sweep: "Sweep", with_test: bool = True) -> str:
+def results_csv(sweep: Sweep, with_test: bool = True) -> str:
     """What was not measured is empty."""
     columns, rows = _table(sweep, with_test)
     file = io.StringIO()
@@ -49,7 +49,7 @@ def results_csv(sweep: "Sweep", with_test: bool = True) -> str:
     return file.getvalue()
 
 
-def summary(sweep: "Sweep") -> str:
+def summary(sweep: Sweep) -> str:
     """In one line: what is varied, how far the sweep has got, and its best cell so far."""
     sizes = [f"{name} ({len(values)} values)" for name, values in sweep.axes.items()]
     if sweep.seeds > 1:

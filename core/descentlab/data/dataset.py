@@ -35,7 +35,7 @@ class Scaling:
     scale: Array
 
     @classmethod
-    def fit(cls, columns: Array) -> "Scaling":
+    def fit(cls, columns: Array) -> Scaling:
         """Mean 0 and standard deviation 1. A constant column becomes exactly 0."""
         constant = np.ptp(columns, axis=0) == 0
         return cls(
@@ -44,7 +44,7 @@ class Scaling:
         )
 
     @classmethod
-    def identity(cls, width: int) -> "Scaling":
+    def identity(cls, width: int) -> Scaling:
         return cls(np.zeros(width), np.ones(width))
 
     def apply(self, values: Array) -> Array:

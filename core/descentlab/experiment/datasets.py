@@ -63,7 +63,7 @@ def _with_positive(e: Experiment, dataset: Dataset) -> Dataset:
 
 
 def make_dataset(
-    experiment: Experiment, table: "Table | None" = None, fold: Fold | None = None
+    experiment: Experiment, table: Table | None = None, fold: Fold | None = None
 ) -> Dataset:
     """With a `fold` of cross-validation, that fold is the validation rows."""
     e = experiment
@@ -129,7 +129,7 @@ def _column(name: str, names: tuple[str, ...]) -> int:
     return names.index(name) if name in names else positions[name]
 
 
-def _from_table(e: Experiment, table: "Table | None", split: Split) -> Dataset:
+def _from_table(e: Experiment, table: Table | None, split: Split) -> Dataset:
     from descentlab.data.tables.choice import choose  # pandas is slow to import
     from descentlab.data.tables.encoding import table_dataset
 

@@ -55,7 +55,7 @@ def chosen(value: Any, choices: Mapping[str, Any], several: bool = False) -> str
     return ",".join(names if len(set(names)) > 1 else names[:1])
 
 
-def options(experiment: "Experiment", name: str) -> list[str]:
+def options(experiment: Experiment, name: str) -> list[str]:
     """The models or the losses that fit an experiment's data."""
     if name == "model":
         if experiment.regression:
@@ -124,7 +124,7 @@ def with_defaults(given: Mapping[str, Any]) -> dict[str, Any]:
     return {**defaults, **given}
 
 
-def check(experiment: "Experiment") -> None:
+def check(experiment: Experiment) -> None:
     """Raise InputError if fields that are each in range do not go together."""
     e, entry = experiment, experiment.entry
     _check_fit(e, "model")
@@ -160,11 +160,11 @@ def check(experiment: "Experiment") -> None:
     _check_changes(e)
 
 
-def _must(e: "Experiment", name: str, rule: str, got: Any) -> InputError:
+def _must(e: Experiment, name: str, rule: str, got: Any) -> InputError:
     return e.refusal(lambda say: f"{say(name)} must {rule} (got {shown(got)})")
 
 
-def _check_fit(e: "Experiment", name: str) -> None:
+def _check_fit(e: Experiment, name: str) -> None:
     if (value := getattr(e, name)) not in (fit := options(e, name)):
         target = "a quantity" if e.regression else "a class"
         if value == "logistic" and not e.regression:
@@ -179,7 +179,7 @@ def _check_fit(e: "Experiment", name: str) -> None:
         )
 
 
-def _check_split(e: "Experiment") -> None:
+def _check_split(e: Experiment) -> None:
     if e.validation_share and round(e.validation_share + e.test_share, 9) >= 1:
         raise e.refusal(
             lambda say: (
@@ -196,7 +196,7 @@ def _check_split(e: "Experiment") -> None:
         )
 
 
-def _check_points(e: "Experiment") -> None:
+def _check_points(e: Experiment) -> None:
     for point in e.added:
         if len(point) != e.input_count + 1:
             raise _must(e, "added", f"have {e.input_count + 1} numbers a point", point)
@@ -206,7 +206,7 @@ def _check_points(e: "Experiment") -> None:
         raise _must(e, "removed", f"be from 0 to {e.samples - 1}", max(e.removed))
 
 
-def _check_changes(e: "Experiment") -> None:
+def _check_changes(e: Experiment) -> None:
     if any(first.step >= second.step for first, second in pairwise(e.changes)):
         raise e.refusal(
             lambda say: f"{say('changes')} must be in the order of their steps, one a step"
@@ -217,7 +217,7 @@ def _check_changes(e: "Experiment") -> None:
     e.phases()
 
 
-def _unchangeable(e: "Experiment", name: str) -> InputError:
+def _unchangeable(e: Experiment, name: str) -> InputError:
     return e.refusal(
         lambda say: (
             f"{say('changes')} can set {', '.join(map(say, CHANGEABLE))} (got {shown(name)})"

@@ -75,11 +75,11 @@ class Experiment(Fields):
         fields["changes"] = [change.to_fields() for change in self.changes]
         return {name: value for name, value in fields.items() if self.applies(name)}
 
-    def replace(self, **fields: Any) -> "Experiment":
+    def replace(self, **fields: Any) -> Experiment:
         """A validated copy with these fields changed and nothing else."""
         return parse({**self.to_fields(), **fields})
 
-    def phases(self) -> list[tuple[int, "Experiment"]]:
+    def phases(self) -> list[tuple[int, Experiment]]:
         """(first update, the settings in force from there), for the start and each change."""
         phases = [(0, self)]
         for change in self.changes:

@@ -48,31 +48,31 @@ _SEED = Field(0, ge=0, le=2**32 - 1)
 _PENALTIES = (0, *ladder(1e-5, 1))
 
 
-def _generated(experiment: "Experiment") -> bool:
+def _generated(experiment: Experiment) -> bool:
     return not experiment.entry.real
 
 
-def _takes(name: str) -> Callable[["Experiment"], bool]:
+def _takes(name: str) -> Callable[[Experiment], bool]:
     return lambda experiment: name in experiment.entry.defaults
 
 
-def _has_layers(experiment: "Experiment") -> bool:
+def _has_layers(experiment: Experiment) -> bool:
     return experiment.model == "network" and bool(experiment.hidden)
 
 
-def _two_classes(experiment: "Experiment") -> bool:
+def _two_classes(experiment: Experiment) -> bool:
     return experiment.two_classes
 
 
-def _own_table(experiment: "Experiment") -> bool:
+def _own_table(experiment: Experiment) -> bool:
     return experiment.dataset == "table"
 
 
-def _clickable(experiment: "Experiment") -> bool:
+def _clickable(experiment: Experiment) -> bool:
     return experiment.entry.numbered_inputs and experiment.input_count <= 2
 
 
-def _one_input(experiment: "Experiment") -> bool:
+def _one_input(experiment: Experiment) -> bool:
     return experiment.entry.numbered_inputs and experiment.input_count == 1
 
 

@@ -34,7 +34,7 @@ _E_FOLDS = 15
 _FEWEST_TO_SPLIT = 10
 
 
-def table_experiment(table: "Table", fields: Mapping[str, Any]) -> Experiment:
+def table_experiment(table: Table, fields: Mapping[str, Any]) -> Experiment:
     """`fields` may give the target, features and task by name or position, or leave them out."""
     from descentlab.data.tables.choice import choose  # these need pandas
     from descentlab.data.tables.encoding import usable_rows
@@ -198,7 +198,7 @@ def _implied_task(given: Mapping[str, Any]) -> str | None:
     return None
 
 
-def _feature_list(table: "Table", features: Any) -> list[str | int]:
+def _feature_list(table: Table, features: Any) -> list[str | int]:
     """Each item is one column, or several with commas between them if no column has that name."""
     items = [features] if isinstance(features, str | int) else features
     return [

@@ -97,7 +97,7 @@ class Part(NamedTuple):
     kind: str
 
     @classmethod
-    def of(cls, spec: Spec) -> "Part":
+    def of(cls, spec: Spec) -> Part:
         text = json.dumps(spec, separators=(",", ":"), allow_nan=False)
         return cls(blake2b(text.encode(), digest_size=6).hexdigest(), text, spec.get("kind", ""))
 

@@ -103,7 +103,7 @@ def _field(lane: FrameEncoder) -> go.Figure:
     best, chance = outputs.argmax(axis=1), 1 / dataset.outputs
     regions = [
         shade(np.where(best == k, outputs[:, k], np.nan), ["white", theme.color(k)], chance, 1)
-        for k in np.unique(best)
+        for k in np.unique(best).tolist()
     ]
     line = plane.boundary_lines(ticks, outputs)
     return _still(spec, [*regions, field.line_trace(line, "boundary", {"color": theme.INK})])

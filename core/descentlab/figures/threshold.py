@@ -58,9 +58,7 @@ def scores_panel(dataset: Dataset, movable: bool, alarm_cost: float, miss_cost: 
         note = f"All of these rows are {larger}, so they cannot show how well the classes separate."
     title = f"probability of {plain(positive, 24)}"
     x = theme.axis(title, [0, 1], showgrid=False, fixedrange=True, dtick=0.2)
-    y = theme.axis(
-        "√ share", [-1, 1], showticklabels=False, showgrid=False, fixedrange=True
-    )
+    y = theme.axis("√ share", [-1, 1], showticklabels=False, showgrid=False, fixedrange=True)
     return {
         "kind": "scores",
         "title": f"Scores of {len(rows):,} {part} rows",

@@ -88,7 +88,7 @@ def unsqueeze(text: str) -> bytes:
     unpacker = zlib.decompressobj()
     try:
         data = unpacker.decompress(base64.urlsafe_b64decode(text + "=="), MAX_LESSON_BYTES + 1)
-    except (ValueError, zlib.error):
+    except ValueError, zlib.error:
         raise damaged from None
     _check_size(data)
     if not unpacker.eof:

@@ -19,7 +19,7 @@ _WORTH_A_PROCESS = 20  # replays; starting one takes about as long as ten
 
 class Marking:
     def __init__(
-        self, lesson: Lesson, submissions: Iterable[Submission], earlier: "Marking | None" = None
+        self, lesson: Lesson, submissions: Iterable[Submission], earlier: Marking | None = None
     ) -> None:
         """No run is replayed that `earlier` has got to."""
         self.lesson, self._submissions = lesson, list(submissions)

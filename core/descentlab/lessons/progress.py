@@ -55,13 +55,13 @@ class Progress:
         untouched = self.experiment == self.lesson.experiment
         return untouched and (self.undecided or self.needs_id)
 
-    def trying(self, fields: Mapping[str, Any]) -> "Progress":
+    def trying(self, fields: Mapping[str, Any]) -> Progress:
         """With these settings of the student's. Raises InputError if they break a rule."""
         experiment = attempt(self.lesson, fields)
         check_rules(self.lesson, experiment)
         return replace(self, experiment=experiment)
 
-    def edited(self, experiment: Experiment) -> "Progress":
+    def edited(self, experiment: Experiment) -> Progress:
         """After a widget or a click, which adjust an experiment without knowing of locks."""
         fields, lesson = experiment.to_fields(), self.lesson
         if "weights" not in lesson.controls and not experiment.changes:
@@ -74,13 +74,13 @@ class Progress:
                     change.get("settings", {}).pop("epochs", None)
         return self.trying(fields)
 
-    def on_dataset(self, name: str) -> "Progress":
+    def on_dataset(self, name: str) -> Progress:
         """The student's other settings come along, if the rules allow that there."""
         with suppress(InputError):
             return self.edited(adjust(self.experiment, dataset=name))
         return self.trying({"dataset": name})
 
-    def resumed(self, query: Mapping[str, str]) -> "Progress":
+    def resumed(self, query: Mapping[str, str]) -> Progress:
         if locked := [n for n in query if n in SETTINGS and n not in free_fields(self.lesson)]:
             raise InputError(f"{locked[0]} is locked in this lesson")
         predictions = []

@@ -39,7 +39,7 @@ def second_marker(replays: Sequence[Replay], verdicts: dict[Replay, Row]) -> Ite
 
 
 def _collect(
-    process: "subprocess.Popen[bytes]", replays: Sequence[Replay], verdicts: dict[Replay, Row]
+    process: subprocess.Popen[bytes], replays: Sequence[Replay], verdicts: dict[Replay, Row]
 ) -> None:
     assert process.stdin and process.stdout
     with suppress(OSError, EOFError, pickle.UnpicklingError), process:  # it has been stopped

@@ -16,8 +16,10 @@ class Lineup:
     paused: bool = False  # it opens standing still
     occasion: Hashable = None  # the same runs start afresh when this changes
 
-    def trains_like(self, other: "Lineup") -> bool:
+    def trains_like(self, other: Lineup) -> bool:
         """Whether only thresholds differ, so that the same runs can go on."""
         mine, theirs = self.experiments, other.experiments
-        alike = len(mine) == len(theirs) and all(map(editing.train_alike, mine, theirs))
+        alike = len(mine) == len(theirs) and all(
+            map(editing.train_alike, mine, theirs, strict=True)
+        )
         return alike and replace(self, experiments=theirs) == other

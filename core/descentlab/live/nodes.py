@@ -17,15 +17,15 @@ class Node:
     type: str
     key: str  # unique on its screen
     fields: dict[str, Any] = field(default_factory=dict)
-    children: list["Node"] = field(default_factory=list)
+    children: list[Node] = field(default_factory=list)
     act: Act | None = None
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> Iterator[Node]:
         yield self
         for child in self.children:
             yield from child.walk()
 
-    def find(self, key: str) -> "Node | None":
+    def find(self, key: str) -> Node | None:
         return next((node for node in self.walk() if node.key == key), None)
 
     def describe(self) -> dict[str, Any]:

@@ -36,7 +36,7 @@ class LabState:
     dialog: str = ""  # the key of the dialog that is open
     addresses: Addresses = field(default_factory=Addresses)  # as the host has told them
     embed_controls: frozenset[str] = frozenset({"learning_rate"})  # chosen under Share
-    table: "Table | None" = None  # it lives in this memory and nowhere else
+    table: Table | None = None  # it lives in this memory and nowhere else
     # What pages have worked out, by name: (what it was made for, the thing).
     kept: dict[str, tuple[object, Any]] = field(default_factory=dict)  # until the page is left
     lasting: dict[str, tuple[object, Any]] = field(default_factory=dict)  # as long as the Lab
@@ -62,7 +62,7 @@ class LabState:
         if experiment.table and not self.needs_table(experiment):
             self.on_table = experiment
 
-    def set_table(self, table: "Table") -> None:
+    def set_table(self, table: Table) -> None:
         self.table, self.on_table = table, None
         self._datasets.clear()
         self.let_go()

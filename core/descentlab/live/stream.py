@@ -156,7 +156,13 @@ class Stream:
                 stacks = map(np.array, zip(*(frame.parameters for frame in frames), strict=True))
                 quick = crowd > _CROWD and options.view != "gradients"
                 quick &= ticks[-1] != self.timeline.end
-                rows = map(partial(FrameEncoder.frames, quick=quick), self.lanes, steps, stacks)
+                rows = map(
+                    partial(FrameEncoder.frames, quick=quick),
+                    self.lanes,
+                    steps,
+                    stacks,
+                    strict=True,
+                )
                 self._measuring.time(lambda: blocks.append(np.hstack(list(rows))), len(frames))
             # A sampled lane's curve is its frames alone: exact points among them would be spikes.
             records = [

@@ -14,7 +14,7 @@ from descentlab.live.jobs import Urgency
 from descentlab.live.lab import Lab
 from descentlab.live.outbox import Outbox
 from descentlab.live.scheduler import Scheduler
-from descentlab.training.work import T, Work
+from descentlab.training.work import Work
 
 TOKEN = re.compile(r"\blab\.([0-9a-f]{32})\b")  # as it stands among a socket's subprotocols
 MOST_LABS = 2000
@@ -33,7 +33,7 @@ class Connection(Protocol):
     def close(self) -> None: ...
 
 
-class Task(Future[T]):
+class Task[T](Future[T]):
     """Work that another thread waits for."""
 
     progress = 0.0
@@ -130,7 +130,7 @@ class Visitor:
         finally:
             self.wake()
 
-    def submit(self, work: Work[T]) -> Task[T]:
+    def submit[T](self, work: Work[T]) -> Task[T]:
         """Do work in turns with the other visitors, until it is cancelled or the visitor leaves."""
         task: Task[T] = Task()
         job = _reporting(work, task)
@@ -141,7 +141,7 @@ class Visitor:
                 lab.disconnect()
         return task
 
-    def download(self, work: Work[T]) -> Task[T]:
+    def download[T](self, work: Work[T]) -> Task[T]:
         """As `submit`, but one after another, so that many clicks take no more memory than one."""
         with self.editing():
             if len(self._downloads) == MOST_DOWNLOADS:
@@ -152,7 +152,7 @@ class Visitor:
         return task
 
 
-def _after(earlier: list[Task[Any]], work: Work[T]) -> Work[T]:
+def _after[T](earlier: list[Task[Any]], work: Work[T]) -> Work[T]:
     while earlier := [task for task in earlier if not task.done()]:
         yield 0.0
     return (yield from work)

@@ -140,7 +140,7 @@ def softplus(z: Array) -> Array:
 
 def softmax(logits: Array, out: Array | None = None) -> Array:
     """Probabilities from logits (..., classes, rows). Taking off the largest avoids overflow."""
-    p: Array = np.subtract(logits, np.maximum.reduce(logits, axis=-2, keepdims=True), out)
+    p: Array = np.subtract(logits, np.maximum.reduce(logits, axis=-2, keepdims=True), out=out)
     np.exp(p, p)
     p /= np.add.reduce(p, axis=-2, keepdims=True)
     return p

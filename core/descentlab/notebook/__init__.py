@@ -2,18 +2,15 @@
 
 from collections.abc import Iterable
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
 
 from descentlab.experiment.experiment import Experiment
 from descentlab.library import Run
-
-if TYPE_CHECKING:
-    from descentlab.notebook.widget import Playground
+lazy from descentlab.notebook.widget import Playground
 
 
 def playground(
     experiment_or_run: Experiment | Run | None = None, controls: str | Iterable[str] | None = None
-) -> "Playground":
+) -> Playground:
     """The live player as a widget, with `.experiment` and `.run` as the user has left them.
 
     `controls` names the only controls to show. Without it, all are shown.
@@ -24,6 +21,4 @@ def playground(
             "%pip install anywidget, and then reload the notebook's page.",
             name="anywidget",
         )
-    from descentlab.notebook.widget import Playground
-
     return Playground(Experiment() if experiment_or_run is None else experiment_or_run, controls)

@@ -19,7 +19,7 @@ class Addresses(BaseModel):
     # By page name, the addresses that are not that name, such as {"embed": "embed.html"}.
     pages: dict[str, str] = {}
 
-    def for_others(self) -> "Addresses":
+    def for_others(self) -> Addresses:
         """In a classroom, the teacher's own address for the app would lead students nowhere."""
         if self.local and JOIN_VARIABLE in os.environ:
             return self.model_copy(update={"base": os.environ[JOIN_VARIABLE] + "/"})

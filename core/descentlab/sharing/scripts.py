@@ -52,7 +52,7 @@ _TEMPLATES = Environment(
 _TEMPLATES.filters["literal"] = repr
 
 
-def script(experiment: Experiment, style: str, table: "Table | None" = None) -> str:
+def script(experiment: Experiment, style: str, table: Table | None = None) -> str:
     """Python that trains as the app does. Its last line of output ends with the training loss.
 
     The run is tried first, so that the script can state the loss to expect.
@@ -62,7 +62,7 @@ def script(experiment: Experiment, style: str, table: "Table | None" = None) -> 
     return write_script(experiment, dataset, style, complete(expectation(experiment, dataset)))
 
 
-def notebook(experiment: Experiment, style: str, table: "Table | None" = None) -> str:
+def notebook(experiment: Experiment, style: str, table: Table | None = None) -> str:
     """The text of an .ipynb file: the script with its steps explained, and two pictures."""
     _check_style(style)
     dataset = make_dataset(experiment, table)

@@ -18,7 +18,7 @@ def check(folder: Path) -> list[str]:
         names: list[str] = json.loads((folder / MANIFEST).read_bytes())["files"]
         if all((folder / name).resolve().is_relative_to(folder.resolve()) for name in names):
             return names
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         pass
     raise InputError(
         f"{folder} was not made by `descentlab site`, so it is left alone: name a new folder"

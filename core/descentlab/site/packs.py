@@ -29,7 +29,7 @@ SETUP = {
 }
 _NOT_RUN = ("__pycache__", "tests", "include", "bin", "*.pyi", "*.pxd", "*.a", "*.c", "*_tests.*")
 _NOT_IN_A_BROWSER = ("*-linux-gnu.so", "f2py", "testing", "v1", "RECORD", "licenses", "sboms")
-_NOT_IN_A_LAB = ("_app", "cli", "__main__.py", "*.js", "*.mjs", "*.css", "notices")
+_NOT_IN_A_LAB = ("_app", "cli", "notebook", "library.py", "__main__.py", "*js", "*.css", "notices")
 
 
 class Python(NamedTuple):

@@ -33,7 +33,7 @@ def cache_folder() -> Path:
 def node_program(name: str) -> str:
     if found := shutil.which(name):
         return found
-    raise InputError(f"building a site needs {name}: install Node.js 20 or later, with npm")
+    raise InputError(f"building a site needs {name}: install Node.js 26 or later, with npm")
 
 
 def call(purpose: str, *command: str | Path) -> None:

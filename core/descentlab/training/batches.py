@@ -27,7 +27,8 @@ class Targets:
 
     def of(self, rows: Array) -> Array:
         """Positions (..., rows) -> (..., outputs, rows)"""
-        return self._encoded.take(rows if self._classes is None else self._classes[rows], 0).mT
+        found: Array = self._encoded.take(rows if self._classes is None else self._classes[rows], 0)
+        return found.mT
 
 
 class Batches:

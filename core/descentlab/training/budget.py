@@ -33,7 +33,7 @@ class Shape(NamedTuple):
     outputs: int
 
     @classmethod
-    def of(cls, experiment: Experiment, made: Dataset | None = None) -> "Shape":
+    def of(cls, experiment: Experiment, made: Dataset | None = None) -> Shape:
         """Rows that are not generated need a dataset that was `made` of them, split in any way."""
         e = experiment
         if made:
@@ -88,7 +88,7 @@ class Request(NamedTuple):
             "together: compare fewer runs, or give them fewer units or the same rows"
         )
 
-    def _cut_to(self, rows: int) -> "Request":
+    def _cut_to(self, rows: int) -> Request:
         def cut(shape: Shape) -> Shape:
             train_rows = max(1, shape.train_rows * rows // shape.rows)
             return shape._replace(rows=rows, train_rows=train_rows) if rows < shape.rows else shape

@@ -122,7 +122,7 @@ class TrainingRun:
         """Keep a coarser history, which is quicker to measure. Training stays as it is."""
         self._record_every = max(self._record_every, epochs)
 
-    def take_over(self, earlier: "TrainingRun", step: int) -> None:
+    def take_over(self, earlier: TrainingRun, step: int) -> None:
         """Skip ahead, in a new run that is the same as `earlier` before update `step`."""
         shared = [checkpoint for checkpoint in earlier._checkpoints if checkpoint.step < step]
         # Early stopping has to see every epoch.

@@ -7,10 +7,8 @@ result. It needs no thread, so it also runs inside a browser.
 from collections.abc import Callable, Generator
 from functools import partial
 from time import perf_counter
-from typing import TypeVar
 
-T = TypeVar("T")
-Work = Generator[float, None, T]
+type Work[T] = Generator[float, None, T]
 SLICE = 0.005  # seconds
 
 
@@ -46,7 +44,7 @@ def in_slices(advance: Callable[[int], object], steps: int) -> Work[None]:
         yield done / steps
 
 
-def part_of(work: Work[T], start: float, end: float) -> Work[T]:
+def part_of[T](work: Work[T], start: float, end: float) -> Work[T]:
     """Some work as the stretch from `start` to `end` of a larger one's progress."""
     while True:
         try:
@@ -56,7 +54,7 @@ def part_of(work: Work[T], start: float, end: float) -> Work[T]:
             return result
 
 
-def complete(work: Work[T]) -> T:
+def complete[T](work: Work[T]) -> T:
     """Do all of some work at once."""
     while True:
         try:

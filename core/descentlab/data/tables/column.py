@@ -51,7 +51,7 @@ class Places:
     numbers: Array
     word: str = "Line"
 
-    def cell(self, row: int, column: str, text: str) -> str:
+    def cell(self, row: int | np.integer, column: str, text: str) -> str:
         return f"{self.word} {self.numbers[row]} has {quoted(text)} in column {quoted(column)}"
 
     def listed(self, rows: Array) -> str:

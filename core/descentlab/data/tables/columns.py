@@ -33,7 +33,7 @@ def read_columns(
     cells = [without_missing(text) for text in texts]
     numbers = [read_numbers(column) for column in cells]
     if reading.cleans:
-        numbers = list(map(_or_amounts, cells, numbers, map(kinds.get, names)))
+        numbers = list(map(_or_amounts, cells, numbers, map(kinds.get, names), strict=True))
     decimal = shown_mark(numbers) if reading.decimal == "auto" else reading.decimal
     columns = []
     for name, text, known, found in zip(names, texts, cells, numbers, strict=True):

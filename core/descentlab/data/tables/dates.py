@@ -29,7 +29,7 @@ def looks_like_date(cell: str) -> bool:
     return bool(_DATE.fullmatch(cell))
 
 
-def days_since_epoch(moments: "pd.Series[pd.Timestamp]") -> Array:
+def days_since_epoch(moments: pd.Series[pd.Timestamp]) -> Array:
     days: Array = ((moments - EPOCH) / pd.Timedelta(days=1).as_unit("s")).to_numpy(float)
     return days
 
@@ -57,7 +57,7 @@ def read_dates(cells: pa.Array) -> dict[str, Array]:
     }
 
 
-def _with_first_days(texts: "pd.Series[str]") -> "pd.Series[str]":
+def _with_first_days(texts: pd.Series[str]) -> pd.Series[str]:
     """Excel writes a month as Jan-20. Many numbers to few months would be days, and are left."""
     parts = texts.str.extract(r"^([A-Za-z]{3})-(\d\d)$").dropna()
     months, numbers = parts.nunique()
@@ -80,7 +80,7 @@ def in_nearest_century(days: Array, texts: pa.Array, known: Array) -> Array:
     return moved
 
 
-def _fill(days: Array, texts: "pd.Series[str]", layouts: tuple[str, ...]) -> Array:
+def _fill(days: Array, texts: pd.Series[str], layouts: tuple[str, ...]) -> Array:
     """Try the layouts on the texts that have no date yet."""
     days = days.copy()
     for time, layout in product(_TIMES, layouts):
@@ -94,5 +94,5 @@ def _fill(days: Array, texts: "pd.Series[str]", layouts: tuple[str, ...]) -> Arr
     return days
 
 
-def _parse(texts: "pd.Series[str]", layout: str) -> Array:
+def _parse(texts: pd.Series[str], layout: str) -> Array:
     return days_since_epoch(pd.to_datetime(texts, format=layout, errors="coerce", utc=True))

@@ -65,7 +65,7 @@ def _decode(data: bytes, encoding: str) -> tuple[list[str], str]:
         )
     try:
         return io.TextIOWrapper(io.BytesIO(data), found).readlines(), found
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise InputError(
             f"The file cannot be read as {quoted(found)} text. "
             "Save it as UTF-8, or set the option encoding (such as cp1251 or cp932)."

@@ -29,7 +29,7 @@ class Encoder:
     fill: float = np.nan  # what stands in for a missing number
 
     @classmethod
-    def fit(cls, column: Column, train_rows: Array, fills: bool) -> "Encoder":
+    def fit(cls, column: Column, train_rows: Array, fills: bool) -> Encoder:
         values = column.values[train_rows[column.present[train_rows]]]
         if column.kind == "category":
             return cls(column, np.unique(values).astype(int))

@@ -36,7 +36,7 @@ def frame_columns(
     return [columns[name] for name in names]
 
 
-def typed_column(name: str, series: "pd.Series[Any]", places: Places) -> Column | None:
+def typed_column(name: str, series: pd.Series[Any], places: Places) -> Column | None:
     if is_float_dtype(series) or is_integer_dtype(series):
         values = series.to_numpy(dtype=float, na_value=np.nan, copy=True)
         return checked(Column(name, "number", values), places)
@@ -45,7 +45,7 @@ def typed_column(name: str, series: "pd.Series[Any]", places: Places) -> Column 
     return None
 
 
-def as_text(series: "pd.Series[Any]") -> pa.Array:
+def as_text(series: pd.Series[Any]) -> pa.Array:
     text = series.astype("str").fillna("")
     if is_float_dtype(series):
         # A missing value turns a column of whole codes into floats.

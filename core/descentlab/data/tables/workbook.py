@@ -58,7 +58,7 @@ def _opened(data: bytes) -> Iterator[CalamineWorkbook]:
             _check_archive(data)
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             yield book
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError):
+    except CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError:
         raise InputError(
             "The file is damaged, has a password, or is not an Excel workbook. "
             "Save the table as CSV or xlsx."

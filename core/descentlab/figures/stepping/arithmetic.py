@@ -18,34 +18,34 @@ _SUM, _PRODUCT, _POWER, _ATOM = range(4)  # how tightly each binds
 
 
 class Term:
-    def __add__(self, other: "Term | float") -> "Term":
+    def __add__(self, other: Term | float) -> Term:
         return add(self, other)
 
-    def __radd__(self, other: float) -> "Term":
+    def __radd__(self, other: float) -> Term:
         return add(other, self)
 
-    def __sub__(self, other: "Term | float") -> "Term":
+    def __sub__(self, other: Term | float) -> Term:
         return _operation("{} − {}", operator.sub, _SUM, (_SUM, _PRODUCT), self, other)
 
-    def __rsub__(self, other: float) -> "Term":
+    def __rsub__(self, other: float) -> Term:
         return Constant(other) - self
 
-    def __mul__(self, other: "Term | float") -> "Term":
+    def __mul__(self, other: Term | float) -> Term:
         return _operation("{} × {}", operator.mul, _PRODUCT, (_PRODUCT, _PRODUCT), self, other)
 
-    def __rmul__(self, other: float) -> "Term":
+    def __rmul__(self, other: float) -> Term:
         return Constant(other) * self
 
-    def __truediv__(self, other: "Term | float") -> "Term":
+    def __truediv__(self, other: Term | float) -> Term:
         return _operation("{} / {}", operator.truediv, _PRODUCT, (_PRODUCT, _POWER), self, other)
 
-    def __rtruediv__(self, other: float) -> "Term":
+    def __rtruediv__(self, other: float) -> Term:
         return Constant(other) / self
 
-    def __neg__(self) -> "Term":
+    def __neg__(self) -> Term:
         return _operation("−{}", operator.neg, _SUM, (_PRODUCT,), self)
 
-    def __pow__(self, other: "Term | float") -> "Term":
+    def __pow__(self, other: Term | float) -> Term:
         return _operation("{}" + tag("sup", "", "{}"), math.pow, _POWER, (_ATOM, _SUM), self, other)
 
 
@@ -148,7 +148,7 @@ def worked(term: Term, digits: int) -> float:
     if isinstance(term, Operation):
         try:
             return term.compute(*(worked(part, digits) for part in term.parts))
-        except (ArithmeticError, ValueError):
+        except ArithmeticError, ValueError:
             return math.nan
     if isinstance(term, Number):
         return rounded(term.value, digits)

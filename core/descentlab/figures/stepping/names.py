@@ -54,5 +54,5 @@ def find(update: Update, name: str) -> Number | None:
         if kind in _KINDS:
             return _KINDS[kind](update, *positions)
         return _among(descent.Step(update, *positions).lines, name)
-    except (LookupError, TypeError):  # positions that are out of range, too many or too few
+    except LookupError, TypeError:  # positions that are out of range, too many or too few
         return None

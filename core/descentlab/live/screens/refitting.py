@@ -29,7 +29,7 @@ _NO_FIGURE = json.dumps(theme.figure([], theme.axis("x₁"), theme.axis("y")))
 class Refitting:
     """The last picture stays until the next is ready, so that a slider can be followed."""
 
-    def __init__(self, screen: "CompareScreen") -> None:
+    def __init__(self, screen: CompareScreen) -> None:
         self._screen, self._jobs = screen, screen.state.jobs
         self._wanted: Experiment | None = None
         self._done: Experiment | None = None

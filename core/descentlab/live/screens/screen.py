@@ -58,10 +58,10 @@ class Screen:
     def poll(self) -> None:
         """Look for what others have changed. This is called whichever page is shown."""
 
-    def watch(self, shown: "Screen") -> None:
+    def watch(self, shown: Screen) -> None:
         """Take note of the page that is shown, whichever it is."""
 
-    def banner(self, shown: "Screen") -> Node | None:
+    def banner(self, shown: Screen) -> Node | None:
         """A line above the page that is shown, whichever it is."""
         return None
 

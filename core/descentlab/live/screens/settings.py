@@ -186,7 +186,9 @@ class SettingControls:
             key, label = f"{name}-{layer + 1}", f"{setting.label} {layer + 1}"
             return make(key, label, offer, as_text(value), partial(choose, layer), **about)
 
-        return nodes.group(f"{name}s", map(control, range(len(values)), values), look="contents")
+        return nodes.group(
+            f"{name}s", map(control, range(len(values)), values, strict=True), look="contents"
+        )
 
     def _by_layer(self, name: str) -> Node | None:
         values, chosen = self._of_layers(name), self.remembered.by_layer

@@ -42,7 +42,7 @@ class Place:
     number: str = ""
 
     @classmethod
-    def read(cls, experiment: Experiment, query: Mapping[str, str]) -> "Place":
+    def read(cls, experiment: Experiment, query: Mapping[str, str]) -> Place:
         slugs = _slugs(experiment)
         if (slug := query.get("stage", slugs[0])) not in slugs:
             raise InputError(f"stage must be one of {', '.join(slugs)} (got {shown(slug)})")

@@ -40,7 +40,7 @@ def admit_sweep(state: LabState, comparison: Comparison) -> float:
 
 
 class Sweeping:
-    def __init__(self, screen: "CompareScreen") -> None:
+    def __init__(self, screen: CompareScreen) -> None:
         self._screen, comparison, state = screen, screen.comparison, screen.state
         self.key, self._id = comparison.sweep_key, str(hash(comparison.sweep_key))
         self.is_large = admit_sweep(state, comparison) > budget.SHARE / 4

@@ -83,7 +83,8 @@ window.WebSocket = class extends WebSocket {
 addEventListener("click", ({ target, defaultPrevented }) => {
   const link = target.closest?.('[data-testid="stTopNavLink"], [data-testid="stSidebarNavLink"]');
   if (!link || !defaultPrevented) return; // Streamlit leaves a click for a new tab to the browser
-  turnTo(link.href); // now, and not only once Streamlit has heard from the server
+  // The Lab need not wait for Streamlit, unless that has yet to pass on what was typed in a form.
+  if (view.root.isConnected) turnTo(link.href);
   // On a phone the sidebar holds the pages' links, and would stay open over the new page.
   document.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
 });
