@@ -23,7 +23,7 @@ test-oldest:
 lint: .venv/installed-lint node_modules/.package-lock.json
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/mypy
+	$(BIN)/mypy --num-workers 2
 	$(BIN)/lint-imports
 	npx eslint --config .ci/eslint.config.js core pages benchmarks tests
 	npx prettier --check '{core,pages,benchmarks,tests}/**/*.{js,css}'

@@ -34,6 +34,10 @@ pages = [
 ]
 page = st.navigation(pages, position="top")
 if page.url_path in DRAWN_BY_THE_PLAYER:
+    # What was last typed on the page before may reach the Lab only after it has turned the page.
+    if visitor := state.connected():
+        with visitor.editing() as lab:
+            lab.changed(new_entry=False)
     page.run()
     st.stop()
 

@@ -21,11 +21,16 @@ _GREETING_SECONDS = 20
 _PATIENCE = 0.2  # seconds before a progress bar appears, and between its changes
 
 
-def visitor() -> Visitor:
-    """After a restart, this waits until the browser has given the new Lab its state."""
+def connected(patience: float = 0) -> Visitor | None:
+    """The visitor, if the browser has given the Lab its state within so many seconds."""
     token = TOKEN.search(st.context.headers.get("sec-websocket-protocol", ""))
     found = VISITORS.get(token[1]) if token else None
-    if found is None or not found.greeted.wait(_GREETING_SECONDS):
+    return found if found and found.greeted.wait(patience) else None
+
+
+def visitor() -> Visitor:
+    """After a restart, this waits until the browser has greeted the new Lab."""
+    if not (found := connected(_GREETING_SECONDS)):
         show_error(
             "This page cannot reach the server, or the server is full. Reload it to try again"
         )
