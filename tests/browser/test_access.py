@@ -183,7 +183,8 @@ def test_by_touch_a_point_is_added_a_page_chosen_and_a_chart_scrolled_over(visit
 
     page.get_by_test_id("stExpandSidebarButton").tap()
     page.get_by_role("link", name="Step by step").tap()
-    chart = page.locator(".nsewdrag").bounding_box()
+    page.locator(".dl-stepping .nsewdrag").hover(trial=True)  # once the sidebar is off it
+    chart = page.locator(".dl-stepping .nsewdrag").bounding_box()
     touch = page.context.new_cdp_session(page).send
     for kind, rise in (("Start", 0), ("Move", 40), ("Move", 80), ("Move", 120)):
         finger = {"x": 200, "y": chart["y"] + 150 - rise}
