@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from descentlab.analysis.one_update import Stepper
 from descentlab.analysis.predictions import predictions_csv
 from descentlab.analysis.rounding import twins
 from descentlab.data.tables.reference import Reading
@@ -75,10 +74,9 @@ def race_of_networks():
 
 
 def step_by_step():
-    tab = largest(**BATCH)
-    tab.go_to("step-by-step")
-    state = tab.lab.state
-    complete(Stepper(state.experiment, state.dataset(state.experiment)).update(2))
+    tab = largest("step-by-step", **BATCH, stage="gradient-1")
+    tab.set("update", 2)
+    assert tab.query["update"] == "2"
 
 
 def taken_home(query, script=False):

@@ -147,3 +147,15 @@ def test_a_crowds_quick_frames_agree_to_more_digits_than_are_shown():
     run.finish()
     lane, arguments = FrameEncoder(run), ([run.step], run.parameters[None])
     np.testing.assert_allclose(lane.frames(*arguments, quick=True), lane.frames(*arguments), 1e-5)
+
+
+def test_step_by_step_names_a_batch_small_enough_for_all_that_it_keeps():
+    large = {"hidden": "128,128", "dropout": 0.1, "samples": 8000, "batch_size": "full"}
+    assert not Tab(**large).alerts
+    (refusal,) = Tab("step-by-step", **large).alerts
+    most = re.search(r"batch_size must be at most ([\d,]+)", refusal)[1].replace(",", "")
+    tracemalloc.start()
+    tab = Tab("step-by-step", **large | {"batch_size": most}, stage="gradient-1", update=3)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert not tab.alerts and peak < budget.SHARE

@@ -162,6 +162,7 @@ class Stepper:
         if not (number := min(number, self.last)):
             return None
         if self._update is None or self._update.number != number:
+            self._update = None  # never two of them in memory
             self._follower = follower = run.trainer_near(number - 1, self._follower)
 
             @np.errstate(all="ignore")

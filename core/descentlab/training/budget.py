@@ -21,6 +21,7 @@ _SPARE = 35_000_000  # for frames on their way, small things that are kept, and 
 MOST_PROBABILITIES = 2_000_000  # in a file of predictions; each takes 100 bytes on its way there
 # Trainers for each run. A second one goes back in time, or trains a twin beside a download.
 ON_SCREEN, IN_A_SWEEP, ROWS_ALONE = 2, 1, 0
+STEP_BY_STEP = 4  # an update's copied values and its gradient check each take as much as a trainer
 
 
 class Shape(NamedTuple):

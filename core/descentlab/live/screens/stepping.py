@@ -23,6 +23,7 @@ from descentlab.live.screens.playground import PlaygroundScreen
 from descentlab.live.screens.screen import Screen
 from descentlab.live.screens.stepping_choices import example_choice, weight_choices
 from descentlab.live.screens.stepping_place import PLACE_KEYS, Place, read_count, read_weight
+from descentlab.training.budget import STEP_BY_STEP
 from descentlab.training.work import Work
 
 # A nearby update is found before the screen is drawn, so that the screen does not blink.
@@ -82,6 +83,7 @@ class SteppingScreen(Screen):
             return
         if self._stepper is None or self._stepper.run.experiment != place.experiment:
             self._stepper, self._update = None, None  # never two of them in memory
+            self.state.request([place.experiment], STEP_BY_STEP).check()
             self._stepper = Stepper(place.experiment, self.state.dataset(place.experiment))
         elif self._sought == place.update and (self._update or "stepping" in self.state.jobs):
             return
