@@ -302,3 +302,26 @@ def test_circles_are_round(visit):
     spans = np.ptp(extent(Run(Experiment(dataset="circles")).dataset), axis=1)
     box = area.bounding_box()
     assert box["width"] / box["height"] == pytest.approx(spans[0] / spans[1], rel=0.02)
+
+
+def test_many_points_are_drawn_on_the_canvas_and_follow_a_zoom(visit):
+    page = visit("/?dataset=circles&samples=4000&epochs=1&speed=max")
+    wait_for_status(page, "finished")
+    wait_for_streamlit(page)
+    field = page.get_by_test_id("field")
+    field.locator(".xtick").first.wait_for()
+    expect(field.locator(".scatterlayer .point")).to_have_count(0)
+    # The boundary's colours are see-through, so solid pixels are nearly all of points.
+    solid = """() => {
+      const canvas = document.querySelector("[data-testid=field] canvas");
+      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      return data.filter((value, at) => at % 4 === 3 && value === 255).length;
+    }"""
+    whole = page.evaluate(solid)
+    assert whole > 8000
+    box = field.locator(".nsewdrag").bounding_box()
+    page.mouse.move(box["x"] + 2, box["y"] + 2)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 40, box["y"] + 40, steps=5)  # a corner, outside both rings
+    page.mouse.up()
+    page.wait_for_function(f"({solid})() < {whole / 10}")

@@ -14,6 +14,7 @@ from descentlab.figures.theme import INK, MUTED, Figure, Spec, packed, padded, p
 from descentlab.model.losses import softmax
 
 _DASHED = {"color": INK, "width": 1.5, "dash": "dash"}
+_MANY_POINTS = 1000
 
 
 def value_scale(dataset: Dataset) -> tuple[float, float]:
@@ -134,7 +135,7 @@ def field_figure(dataset: Dataset, truth: bool = False, small: bool = False) -> 
     else:
         upward = theme.axis(plain(dataset.target_name), padded(dataset.targets, 0.12))
     x, y = (*bounded, upward)[:2]
-    traces = _points(dataset, rows, 4 if small or len(rows) > 1000 else 7)
+    traces = _points(dataset, rows, 4 if small or len(rows) > _MANY_POINTS else 7)
     keys = class_keys(dataset) or [theme.key("training", marker={"color": MUTED, "size": 9})]
     if dataset.rows > dataset.train_rows:
         test = {"color": INK if dataset.class_names else theme.TEST, "symbol": "circle-open"}
@@ -174,7 +175,9 @@ def field_panel(dataset: Dataset, truth: bool, editable: bool, small: bool = Fal
         "title": title if classes or flat else f"Fit: {theme.short(dataset.target_name)} as colour",
         "note": "" if small else sample_note(dataset),
         "figure": field_figure(dataset, truth, small),
-        "noAxes": small,  # so the player draws its points, in a fraction of Plotly's time
+        # The player draws points in a fraction of Plotly's time, but gives them no tooltip.
+        "noAxes": small,
+        "manyPoints": len(shown_rows(dataset)) > _MANY_POINTS,
         "toScale": _to_scale(dataset),
         "classes": classes,
         "output": output_scale(dataset),

@@ -156,6 +156,13 @@ export class FieldPanel extends ModelPlot {
 }
 
 export class FitPanel extends ModelPlot {
+  /** Points on the canvas go under the curve, which many of them would hide. */
+  overlay(context) {
+    context.globalCompositeOperation = "destination-over";
+    super.overlay(context);
+    context.globalCompositeOperation = "source-over";
+  }
+
   hover(context) {
     if (!this.contains(this.pointer)) return null;
     context.fillStyle = this.palette.muted;

@@ -1,7 +1,7 @@
 // A panel whose canvas lies under Plotly's axes. Python builds the figure; zooming moves both.
 import { element } from "../dom.js";
 import { Panel } from "./panel.js";
-import { sketch } from "./sketch.js";
+import { isPoints, sketch } from "./sketch.js";
 
 const AXES = ["xaxis", "yaxis"];
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
@@ -139,8 +139,9 @@ export class Plot extends Panel {
     const { data, layout } = JSON.parse(
       figure.replaceAll(palette.ink, palette.text).replaceAll(palette.blank, palette.paper),
     );
-    for (const { marker, x } of data) {
-      if (x?.bdata && marker && spec.extent) marker.size *= Math.min(1, 0.4 + height / 750);
+    for (const trace of spec.extent ? data.filter(isPoints) : []) {
+      trace.marker.size *= Math.min(1, 0.4 + height / 750);
+      if (spec.manyPoints) Object.assign(trace, { x: [null], y: [null] }); // for its colour bar
     }
     Object.assign(layout, {
       width,
@@ -176,7 +177,7 @@ export class Plot extends Panel {
   }
 
   overlay(context) {
-    if (this.plotted) return;
+    if (this.plotted && !this.spec.manyPoints) return;
     context.drawImage((this.#sketch ??= sketch(this)), 0, 0, this.width, this.height);
   }
 
@@ -188,6 +189,7 @@ export class Plot extends Panel {
           this.zoom[i] = ends.map((end, k) => end ?? this.ranges[i][k]);
         }
       });
+      this.#sketch = null;
       this.redraw();
     };
     this.chart.on("plotly_relayouting", zoomed);

@@ -1,7 +1,9 @@
-// A figure's frame and points on a canvas: all of a figure with no axes, or a stand-in for Plotly.
+// A figure's frame and points on a canvas: until Plotly has drawn them, or in its place.
 import { element } from "../dom.js";
 import { traceMarker } from "./marker.js";
 import { unpack } from "../wire.js";
+
+export const isPoints = (trace) => Boolean(trace.marker?.size && trace.x?.bdata);
 
 export function sketch(plot) {
   const { palette, box, width, height, density } = plot;
@@ -12,9 +14,7 @@ export function sketch(plot) {
   context.strokeRect(box.left, box.top, box.width, box.height);
   context.globalAlpha = 1;
   plot.clip(context);
-  for (const trace of plot.spec.figure.data) {
-    if (trace.marker?.size && trace.x?.bdata) drawPoints(context, plot, trace);
-  }
+  for (const trace of plot.spec.figure.data.filter(isPoints)) drawPoints(context, plot, trace);
   return canvas;
 }
 
