@@ -50,8 +50,8 @@ def loading(browser, folder):
 
 def follow(page, query):
     """Go to a link as Forward does, which keeps Python running."""
-    page.evaluate("(query) => history.pushState(null, '', query)", f"?{query}")
-    page.evaluate("dispatchEvent(new Event('popstate'))")
+    move = "(to) => (history.pushState(null, '', to), dispatchEvent(new Event('popstate')))"
+    page.evaluate(move, f"?{query}")
     settle(page)
     page.wait_for_timeout(700)
 
