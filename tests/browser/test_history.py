@@ -85,6 +85,27 @@ def test_quick_clicks_in_the_navigation_end_on_the_last_page(visit):
     assert linked(page).dataset == "circles"
 
 
+# Streamlit's socket passes on nothing from the server until `release()`.
+HOLD_STREAMLIT = """
+  const released = new Promise((release) => (window.release = release));
+  const listen = WebSocket.prototype.addEventListener;
+  WebSocket.prototype.addEventListener = function (type, hear) {
+    const late = (event) => ((window.isHeld = true), released.then(() => hear(event)));
+    listen.call(this, type, type === "message" ? late : hear);
+  };
+"""
+
+
+def test_back_counts_while_streamlit_is_still_starting(visit, app_url):
+    page = visit("data:text/html,")
+    page.add_init_script(HOLD_STREAMLIT)
+    page.goto(f"{app_url}/your-data")
+    page.wait_for_function("window.isHeld")
+    jump(page, "/?epochs=1")
+    page.evaluate("release()")
+    shows(page, "Playground")
+
+
 def test_a_bad_link_names_its_fault_on_every_page_and_offers_a_fresh_start(visit):
     page = visit("/step-by-step?update=0")
     expect(page.get_by_role("alert")).to_contain_text("update must be a whole number")

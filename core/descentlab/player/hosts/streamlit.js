@@ -10,6 +10,10 @@ const push = history.pushState.bind(history);
 const replace = history.replaceState.bind(history);
 let streamlitIsBehind = false;
 let streamlitLeads = false; // the visitor's latest move was on Streamlit's part of the page
+let reminded = ""; // the address of which Streamlit was last told a second time
+
+// Streamlit runs the page in the address when it hears of a move in the history.
+const tellStreamlit = () => dispatchEvent(new PopStateEvent("popstate"));
 
 function address() {
   const query = new URLSearchParams(location.search);
@@ -41,8 +45,7 @@ const view = new LabView({
       if (entry.page !== address().page) [streamlitIsBehind, streamlitLeads] = [true, false];
       (entry.push ? push : replace)(null, "", url(entry));
     }
-    // Streamlit runs the page in the address when it hears of a move in the history.
-    if (streamlitIsBehind) dispatchEvent(new PopStateEvent("popstate"));
+    if (streamlitIsBehind) tellStreamlit();
     streamlitIsBehind = false;
   },
 });
@@ -60,8 +63,9 @@ for (const type of ["click", "keydown"]) {
   addEventListener(type, note, { capture: true });
 }
 
-function turnTo(wanted) {
-  const page = new URL(wanted, location.href).pathname.slice(BASE.pathname.length);
+const pageOf = (link) => new URL(link, location.href).pathname.slice(BASE.pathname.length);
+
+function turnTo(page) {
   if (page === address().page) return;
   push(null, "", url({ page }));
   view.open(address());
@@ -70,7 +74,12 @@ function turnTo(wanted) {
 // Of what Streamlit writes into the address, only a change of page that the visitor asked it for
 // counts. After quick moves in the history, it would put back a page that it was late in showing.
 history.pushState = history.replaceState = (state, title, wanted = "") => {
-  if (streamlitLeads) turnTo(wanted);
+  const page = pageOf(wanted);
+  if (streamlitLeads) turnTo(page);
+  else if (page !== address().page && !streamlitIsBehind && reminded !== location.href) {
+    reminded = location.href; // once only, since it may not know the page at all
+    setTimeout(tellStreamlit); // while it was starting, it did not hear of the move
+  }
 };
 
 // Streamlit's own socket carries the token too, which is how its pages find the same Lab.
@@ -84,7 +93,7 @@ addEventListener("click", ({ target, defaultPrevented }) => {
   const link = target.closest?.('[data-testid="stTopNavLink"], [data-testid="stSidebarNavLink"]');
   if (!link || !defaultPrevented) return; // Streamlit leaves a click for a new tab to the browser
   // The Lab need not wait for Streamlit, unless that has yet to pass on what was typed in a form.
-  if (view.root.isConnected) turnTo(link.href);
+  if (view.root.isConnected) turnTo(pageOf(link.href));
   // On a phone the sidebar holds the pages' links, and would stay open over the new page.
   document.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
 });
