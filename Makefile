@@ -43,6 +43,11 @@ bench: .venv/installed-test .venv/installed-torch
 	@[ "$$(uname)" = Linux ] || $(MAKE) --quiet .venv/installed-torch 2>/dev/null || true
 	@touch $@
 
+# One call of pip is quicker than three.
+.venv/installed-all: .venv/installed
+	$(BIN)/pip install --quiet --no-compile -e '.[test,lint,torch]'
+	@touch $@ .venv/installed-test .venv/installed-lint .venv/installed-torch
+
 .venv/installed-%: .venv/installed
 	$(BIN)/pip install --quiet --no-compile -e '.[$*]'
 	@touch $@

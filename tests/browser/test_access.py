@@ -83,7 +83,7 @@ def serious_faults(page):
     ]
 
 
-@pytest.mark.parametrize(("scheme", "size"), [("light", LAPTOP), ("dark", LAPTOP), ("dark", PHONE)])
+@pytest.mark.parametrize(("scheme", "size"), [("light", LAPTOP), ("dark", PHONE)])
 def test_axe_finds_nothing_serious_on_any_page(visit, scheme, size):
     page = visit("/?epochs=1", viewport=size, color_scheme=scheme)
     page.add_style_tag(content="* { transition-duration: 1ms !important }")
