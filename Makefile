@@ -43,10 +43,12 @@ bench: .venv/installed-test .venv/installed-torch
 	@[ "$$(uname)" = Linux ] || $(MAKE) --quiet .venv/installed-torch 2>/dev/null || true
 	@touch $@
 
-# One call of pip is quicker than three.
-.venv/installed-all: .venv/installed
-	$(BIN)/pip install --quiet --no-compile -e '.[test,lint,torch]'
-	@touch $@ .venv/installed-test .venv/installed-lint .venv/installed-torch
+# For CI: uv installs all of this in a fraction of pip's time.
+.venv/installed-all: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python -e '.[test,lint,torch]'
+	@touch .venv/installed .venv/installed-test .venv/installed-lint .venv/installed-torch $@
 
 .venv/installed-%: .venv/installed
 	$(BIN)/pip install --quiet --no-compile -e '.[$*]'
