@@ -31,7 +31,6 @@ OTHER_PAGES = {
 }
 LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 844}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-THRIFTY = ["--disable-gpu", "--js-flags=--no-compile-hints-magic"]
 fetch = build_opener(ProxyHandler({})).open
 
 
@@ -78,11 +77,11 @@ def serving(*flags, port=None, prefix="", log=None, cwd=None, **environment):
 
 
 def launch_chromium(playwright, thrifty=False):
-    """A Chromium on PATH, or else Playwright's own. A `thrifty` one takes a third less CPU."""
+    """A Chromium on PATH, or else Playwright's own. A `thrifty` one takes a quarter less CPU."""
     names = ["chromium", "chromium-browser", "google-chrome", "chrome"]
     names = ["chromium-headless-shell"] * thrifty + names
     path = next(filter(None, map(shutil.which, names)), None)
-    return playwright.chromium.launch(executable_path=path, args=QUIET + THRIFTY * thrifty)
+    return playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
 def wait_for_status(page, status):

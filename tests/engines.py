@@ -30,7 +30,8 @@ HELPERS = """
   };
 """
 FAILURE = """new Promise((_, fail) => {
-  window.onerror = (message) => fail(new Error(message));
+  // This notice only says that a resize is left for the next frame.
+  window.onerror = (text) => text.startsWith("ResizeObserver loop") || fail(new Error(text));
   window.onunhandledrejection = ({ reason }) => fail(new Error(`${reason}`));
 })"""
 
