@@ -51,6 +51,6 @@ window.probe = {
 (async () => {
   while (!root()?.dataset.epoch) await refresh();
   window.probe.firstPicture = performance.now();
-  while (!document.querySelector(".dl-chart .point")) await refresh();
+  while (!document.querySelector(".dl-chart .xtick")) await refresh();
   window.probe.firstChart = performance.now();
 })();

@@ -18,7 +18,7 @@ def on_page(request, app_url, tmp_path_factory):
 
 def test_the_playground_plays_and_takes_another_unit(on_page):
     script = f"""
-      await until(() => find('{FINISHED}') && find(".dl-chart .point"));
+      await until(() => find('{FINISHED}') && find(".dl-chart .xtick"));
       const old = find('{PLAYER}').dataset.run;
       find('[aria-label="More units in layer 1"]').click();
       await until(() => find('{FINISHED}')?.dataset.run.localeCompare(old));

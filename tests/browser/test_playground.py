@@ -126,7 +126,7 @@ def test_the_painted_field_is_numpys_prediction(visit, link):
 def test_zoom_and_hover_survive_frames_and_a_new_run(visit):
     page = visit("/?speed=3")
     chart = page.locator('[data-testid="field"] .dl-chart')
-    page.wait_for_selector('[data-testid="field"] .point')
+    page.wait_for_selector('[data-testid="field"] .xtick')
     wait_for_streamlit(page)
     box, ranges = chart.bounding_box(), "chart => chart.layout.xaxis.range"
     whole = chart.evaluate(ranges)
@@ -230,7 +230,7 @@ def test_a_png_holds_the_canvas_marks(visit, tmp_path):
 
     page = visit("/?speed=max")
     wait_for_status(page, "finished")
-    page.wait_for_selector('[data-testid="field"] .point')
+    page.wait_for_selector('[data-testid="field"] .xtick')
     with page.expect_download() as download:
         page.get_by_test_id("field").get_by_role("button", name="Save as PNG").click()
     pixels = np.array(Image.open(download.value.path()).convert("RGB")).astype(int)
@@ -248,7 +248,7 @@ def test_a_replay_file_plays_offline(visit, tmp_path):
     page.get_by_label("Speed").select_option("max")
     wait_for_status(page, "finished")
     expect(page.locator('[data-kind="network"]')).to_be_visible()
-    expect(page.locator(".point").first).to_be_visible()
+    expect(page.locator(".xtick").first).to_be_visible()
     assert training_loss(page) == pytest.approx(loss_after(experiment), abs=1e-4)
 
 

@@ -74,7 +74,7 @@ def test_the_shipped_nginx_file_spreads_visitors_over_two_processes_under_a_pref
         page.set_input_files("input[type=file]", table)  # fails unless it reaches the same process
         page.get_by_role("button", name="Open in the Playground").click()
         wait_for_status(page, "playing")
-        page.wait_for_selector(".dl-chart .point")
+        page.wait_for_selector(".dl-chart .xtick")
         assert page.url.startswith(f"{url}/?")
         page.go_back()
         page.get_by_text("line.csv").first.wait_for()

@@ -40,8 +40,16 @@ def legend_room(keys: list[dict[str, Any]]) -> dict[str, int]:
     return {"t": 6 + 22 * min(max(lines, 1), 3)}
 
 
-def _points(dataset: Dataset, rows: Array, size: float) -> list[dict[str, Any]]:
-    """Filled markers train, hollow ones are held out."""
+def _value_colors(dataset: Dataset) -> dict[str, Any]:
+    middle, reach = value_scale(dataset)
+    scale = [[0, theme.NEGATIVE], [0.5, theme.BLANK], [1, theme.POSITIVE]]
+    return {"colorscale": scale, "cmin": middle - reach, "cmax": middle + reach}
+
+
+def _points(dataset: Dataset, small: bool) -> list[dict[str, Any]]:
+    """Plotly's traces, which the player draws itself. Filled markers train, and hollow ones do not."""
+    rows = shown_rows(dataset)
+    rows = rows[:: -(-len(rows) // 200)] if small else rows
     inputs, targets = dataset.inputs[rows], dataset.targets[rows]
     flat = inputs.shape[1] == 1
     heights = inputs[:, -1] if not flat else targets
@@ -57,26 +65,21 @@ def _points(dataset: Dataset, rows: Array, size: float) -> list[dict[str, Any]]:
             if not mine.any():
                 continue
             marker: dict[str, Any] = {
-                "size": size,
+                "size": 4 if small or len(rows) > _MANY_POINTS else 7,
                 "color": theme.color(k) if name else theme.TEST if is_test else MUTED,
                 "symbol": theme.symbol(k) + "-open" * is_test,
                 "line": {"width": 1.6} if is_test else {"width": 0.6, "color": INK},
             }
             hover = "%{x:.4g}, %{y:.4g}"
             if not flat and not dataset.class_names:
-                middle, reach = value_scale(dataset)
-                marker |= {
+                marker |= _value_colors(dataset) | {
                     # The fill is the target, which leaves only the shape to mark a test row.
                     "symbol": "diamond" if is_test else "circle",
                     "line": {"width": 0.8, "color": INK},
                     "color": packed(targets[mine]),
-                    "colorscale": [[0, theme.NEGATIVE], [0.5, theme.BLANK], [1, theme.POSITIVE]],
-                    "cmin": middle - reach,
-                    "cmax": middle + reach,
-                    "showscale": not is_test,
-                    "colorbar": {"thickness": 10, "xpad": 4, "x": 1, "outlinewidth": 0},
                 }
                 hover += " → %{marker.color:.4g}"
+            part = dataset.held_out_name if is_test else "training"
             traces.append(
                 {
                     "type": "scatter",
@@ -85,7 +88,8 @@ def _points(dataset: Dataset, rows: Array, size: float) -> list[dict[str, Any]]:
                     "marker": marker,
                     "x": packed(inputs[mine, 0]),
                     "y": packed(heights[mine]),
-                    "name": f"{plain(name)} {dataset.held_out_name if is_test else 'training'}",
+                    "name": f"{plain(name)} {part}",
+                    "meta": f"{theme.short(name)}, {part}" if name else part,  # as plain text
                     "hovertemplate": hover,
                 }
             )
@@ -116,10 +120,9 @@ def _truth(dataset: Dataset) -> list[dict[str, Any]]:
     ]
 
 
-def field_figure(dataset: Dataset, truth: bool = False, small: bool = False) -> Figure:
-    """Axes and points. `small` is for one of several side by side."""
-    spans, rows = extent(dataset), shown_rows(dataset)
-    rows = rows[:: -(-len(rows) // 200)] if small else rows
+def _axes(dataset: Dataset, truth: bool, small: bool) -> Figure:
+    """All but the model and the points. `small` is for one of several side by side."""
+    spans = extent(dataset)
     labels = [plain(name) for name in dataset.input_names]
     if dataset.features:
         labels = [input_label(column) for column in range(len(spans))]
@@ -135,7 +138,8 @@ def field_figure(dataset: Dataset, truth: bool = False, small: bool = False) -> 
     else:
         upward = theme.axis(plain(dataset.target_name), padded(dataset.targets, 0.12))
     x, y = (*bounded, upward)[:2]
-    traces = _points(dataset, rows, 4 if small or len(rows) > _MANY_POINTS else 7)
+    if small:
+        return theme.figure([], x, y, dict.fromkeys("lrtb", 2))
     keys = class_keys(dataset) or [theme.key("training", marker={"color": MUTED, "size": 9})]
     if dataset.rows > dataset.train_rows:
         test = {"color": INK if dataset.class_names else theme.TEST, "symbol": "circle-open"}
@@ -143,12 +147,13 @@ def field_figure(dataset: Dataset, truth: bool = False, small: bool = False) -> 
             test = {"color": MUTED, "symbol": "diamond"}
         keys.append(theme.key(dataset.held_out_name, marker=test | {"size": 9}))
     known = _truth(dataset) if truth and has_truth(dataset) else []
-    if small:
-        return theme.figure(traces, x, y, dict.fromkeys("lrtb", 2))
     margin = legend_room(keys + known[:1])
     if len(spans) == 2 and not dataset.class_names:
-        margin["r"] = 52  # for the colour bar
-    return theme.figure([*traces, *keys, *known], x, y, margin)
+        bar = {"thickness": 10, "xpad": 4, "x": 1, "outlinewidth": 0}
+        colors = _value_colors(dataset) | {"color": [0], "showscale": True, "colorbar": bar}
+        keys.append(theme.key("", marker=colors, showlegend=False))
+        margin["r"] = 52
+    return theme.figure([*keys, *known], x, y, margin)
 
 
 def output_scale(dataset: Dataset) -> list[float]:
@@ -174,10 +179,9 @@ def field_panel(dataset: Dataset, truth: bool, editable: bool, small: bool = Fal
         "kind": "fit" if flat else "field",
         "title": title if classes or flat else f"Fit: {theme.short(dataset.target_name)} as colour",
         "note": "" if small else sample_note(dataset),
-        "figure": field_figure(dataset, truth, small),
-        # The player draws points in a fraction of Plotly's time, but gives them no tooltip.
+        "figure": _axes(dataset, truth, small),
+        "points": _points(dataset, small),
         "noAxes": small,
-        "manyPoints": len(shown_rows(dataset)) > _MANY_POINTS,
         "toScale": _to_scale(dataset),
         "classes": classes,
         "output": output_scale(dataset),

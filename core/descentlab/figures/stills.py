@@ -28,7 +28,8 @@ def figures(run: TrainingRun) -> dict[str, go.Figure]:
 
 
 def _still(spec: Spec, marks: list[Any]) -> go.Figure:
-    figure = go.Figure([*marks, *spec["figure"]["data"]], spec["figure"]["layout"])
+    traces = [*marks, *spec.get("points", ()), *spec["figure"]["data"]]
+    figure = go.Figure(traces, spec["figure"]["layout"])
     figure.update_layout(title=theme.plain(spec["title"], 80), margin_t=80, template="none")
     return figure
 

@@ -7,6 +7,7 @@ import { setText } from "../dom.js";
 import { FORMS, number } from "../format.js";
 import { classScores, gridLayers, judge, share } from "../forward.js";
 import { Plot } from "./plot.js";
+import { Points } from "./points.js";
 
 const SIDES = [12, 16, 22, 30, 40, 52, 68, 88, 120, 160];
 const MOVING_MS = 2.5;
@@ -20,6 +21,7 @@ class ModelPlot extends Plot {
     super.configure(spec);
     this.node.dataset.testid = "field";
     this.brush.configure(spec.brushes);
+    if (spec.points !== this.points?.traces) this.points = new Points(this, spec.points);
     this.gridState = "";
   }
 
@@ -40,6 +42,7 @@ class ModelPlot extends Plot {
   /** The network shows the example under the pointer. */
   overlay(context) {
     super.overlay(context);
+    this.points.draw(context);
     const { pointer, player } = this;
     const { atX, atY } = this.scales();
     const inside = pointer && !this.named && this.contains(pointer);
@@ -134,14 +137,12 @@ export class FieldPanel extends ModelPlot {
     if (!this.named) setText(this.title, focus ? focus.name : spec.title);
   }
 
-  hover() {
-    if (
-      !this.contains(this.pointer) ||
-      this.player.focus ||
-      this.chart.querySelector(".hovertext")
-    ) {
-      return null;
-    }
+  hover(context) {
+    if (!this.contains(this.pointer) || this.player.focus) return null;
+    return [this.points.point(context), this.#prediction()].filter(Boolean).join("\n");
+  }
+
+  #prediction() {
     const { left, top, width, height } = this.box;
     const { side, spec } = this;
     const cell = (share) => Math.round(share * (side - 1));
@@ -156,7 +157,7 @@ export class FieldPanel extends ModelPlot {
 }
 
 export class FitPanel extends ModelPlot {
-  /** Points on the canvas go under the curve, which many of them would hide. */
+  /** The points go under the curve, which many of them would hide. */
   overlay(context) {
     context.globalCompositeOperation = "destination-over";
     super.overlay(context);
@@ -167,7 +168,7 @@ export class FitPanel extends ModelPlot {
     if (!this.contains(this.pointer)) return null;
     context.fillStyle = this.palette.muted;
     context.fillRect(this.pointer.x, this.box.top, 1, this.box.height);
-    return null;
+    return this.points.point(context);
   }
 
   /** Each class's stretch of the input, and the threshold that the curve crosses between them. */

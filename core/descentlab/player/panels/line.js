@@ -56,9 +56,10 @@ export class LinePanel extends FitPanel {
     }
   }
 
-  hover() {
-    this.body.dataset.grab = Boolean(this.#grab(this.pointer));
-    return null;
+  hover(context) {
+    const grab = Boolean(this.#grab(this.pointer));
+    this.body.dataset.grab = grab;
+    return grab ? null : this.points.point(context);
   }
 
   /** The handles as they are now, and which of them the pointer takes along. */

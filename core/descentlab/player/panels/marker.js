@@ -1,4 +1,5 @@
 // The shapes of Plotly's symbols, for points that are drawn on a canvas.
+import { element } from "../dom.js";
 
 // Corners (none for a circle) and a share of a turn, in the order of theme.py's symbols.
 const SHAPES = {
@@ -12,7 +13,38 @@ const SHAPES = {
 };
 export const SYMBOLS = Object.keys(SHAPES);
 
-export function traceMarker(context, x, y, radius, symbol) {
+/** Markers that are drawn once and then copied, which is several times faster. */
+export class Stamps {
+  #made = new Map();
+
+  constructor(density) {
+    this.density = density;
+  }
+
+  /** `look` returns { symbol, radius, lineWidth, stroke, fill, alpha }, and is asked once a key. */
+  put(context, x, y, key, look) {
+    const { density } = this;
+    if (!this.#made.has(key)) this.#made.set(key, this.#make(look()));
+    const stamp = this.#made.get(key);
+    const corner = (middle) => Math.round(middle * density - stamp.width / 2) / density;
+    context.drawImage(stamp, corner(x), corner(y), stamp.width / density, stamp.width / density);
+  }
+
+  #make({ symbol, radius, lineWidth, stroke, fill, alpha = 1 }) {
+    const { density } = this;
+    const side = Math.ceil((2.5 * radius + 2 * lineWidth) * density);
+    const stamp = element("canvas", { width: side, height: side });
+    const context = stamp.getContext("2d");
+    context.setTransform(density, 0, 0, density, side / 2, side / 2);
+    traceMarker(context, 0, 0, radius, symbol);
+    Object.assign(context, { fillStyle: fill, strokeStyle: stroke, lineWidth, globalAlpha: alpha });
+    if (fill) context.fill();
+    if (stroke) context.stroke();
+    return stamp;
+  }
+}
+
+function traceMarker(context, x, y, radius, symbol) {
   const [corners, turn] = SHAPES[symbol] ?? SHAPES.circle;
   context.beginPath();
   if (!corners) context.arc(x, y, radius, 0, 2 * Math.PI);

@@ -1,7 +1,6 @@
 // A panel whose canvas lies under Plotly's axes. Python builds the figure; zooming moves both.
 import { element } from "../dom.js";
 import { Panel } from "./panel.js";
-import { isPoints, sketch } from "./sketch.js";
 
 const AXES = ["xaxis", "yaxis"];
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
@@ -27,7 +26,6 @@ export class Plot extends Panel {
   zoom = [null, null];
   log = false;
   #queued = false;
-  #sketch = null;
 
   constructor(...parts) {
     super(...parts);
@@ -116,7 +114,6 @@ export class Plot extends Panel {
 
   /** Plotly draws after the frame that is under way, and only if something has changed. */
   async replot() {
-    this.#sketch = null;
     if (this.#queued || this.spec.noAxes) return;
     this.#queued = true;
     this.library = await this.player.plotly();
@@ -139,10 +136,6 @@ export class Plot extends Panel {
     const { data, layout } = JSON.parse(
       figure.replaceAll(palette.ink, palette.text).replaceAll(palette.blank, palette.paper),
     );
-    for (const trace of spec.extent ? data.filter(isPoints) : []) {
-      trace.marker.size *= Math.min(1, 0.4 + height / 750);
-      if (spec.manyPoints) Object.assign(trace, { x: [null], y: [null] }); // for its colour bar
-    }
     Object.assign(layout, {
       width,
       height,
@@ -176,9 +169,12 @@ export class Plot extends Panel {
     this.redraw();
   }
 
+  /** A frame stands in for the axes until Plotly has drawn them. */
   overlay(context) {
-    if (this.plotted && !this.spec.manyPoints) return;
-    context.drawImage((this.#sketch ??= sketch(this)), 0, 0, this.width, this.height);
+    if (this.plotted) return;
+    const { left, top, width, height } = this.box;
+    Object.assign(context, { strokeStyle: `${this.palette.muted}80`, lineWidth: 1 });
+    context.strokeRect(left, top, width, height);
   }
 
   #listen() {
@@ -189,7 +185,6 @@ export class Plot extends Panel {
           this.zoom[i] = ends.map((end, k) => end ?? this.ranges[i][k]);
         }
       });
-      this.#sketch = null;
       this.redraw();
     };
     this.chart.on("plotly_relayouting", zoomed);

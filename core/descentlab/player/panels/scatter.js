@@ -1,57 +1,33 @@
 // Rows as moving points: predicted against actual, and in the last hidden layer.
 import { FORMS } from "../format.js";
 import { Layers } from "../forward.js";
-import { SYMBOLS, traceMarker } from "./marker.js";
+import { SYMBOLS, Stamps } from "./marker.js";
 import { Plot } from "./plot.js";
 import { unpack } from "../wire.js";
-
-const SPRITE = 12;
 
 class RowsPlot extends Plot {
   configure(spec) {
     super.configure(spec);
     this.layers = Layers.ofRows(this.lane.sizes, spec.rows);
     this.targets = unpack(spec.rows.targets);
-    this.sprites = new Map();
+    this.stamps = new Stamps(this.density);
   }
 
   resized() {
     super.resized();
-    this.sprites?.clear();
+    this.stamps = new Stamps(this.density);
   }
 
-  /** A marker, drawn once and then stamped. Training rows are filled and test rows hollow. */
+  /** Training rows are filled and test rows hollow. */
   mark(context, x, y, p, color, shape = 0) {
     const hollow = p >= this.spec.rows.trainRows;
-    const key = color + shape + hollow;
-    if (!this.sprites.has(key)) {
-      this.sprites.set(key, this.#sprite(color, SYMBOLS[shape % SYMBOLS.length], hollow));
-    }
-    context.drawImage(
-      this.sprites.get(key),
-      Math.round(x) - SPRITE / 2,
-      Math.round(y) - SPRITE / 2,
-      SPRITE,
-      SPRITE,
-    );
-  }
-
-  #sprite(color, symbol, hollow) {
-    const size = SPRITE * this.density;
-    const canvas = Object.assign(document.createElement("canvas"), { width: size, height: size });
-    const context = canvas.getContext("2d");
-    const radius = this.targets.length > 800 ? 2.4 : 3.6;
-    context.setTransform(this.density, 0, 0, this.density, size / 2, size / 2);
-    traceMarker(context, 0, 0, radius, symbol);
-    Object.assign(context, {
-      fillStyle: color,
-      strokeStyle: color,
+    this.stamps.put(context, x, y, color + shape + hollow, () => ({
+      symbol: SYMBOLS[shape % SYMBOLS.length],
+      radius: this.targets.length > 800 ? 2.4 : 3.6,
       lineWidth: 1.4,
-      globalAlpha: 0.85,
-    });
-    if (hollow) context.stroke();
-    else context.fill();
-    return canvas;
+      alpha: 0.85,
+      [hollow ? "stroke" : "fill"]: color,
+    }));
   }
 }
 
