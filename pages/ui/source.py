@@ -4,11 +4,14 @@ import html
 import re
 
 import streamlit as st
-from pygments import highlight
+from pygments import format as format_tokens
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
+from pygments.token import Comment, Keyword, Name, Number, Operator, String, Text
 
 _LEXER, _SPANS = PythonLexer(stripnl=False, ensurenl=False), HtmlFormatter(nowrap=True)
+# The rest needs no element, and the browser takes its time over each.
+_COLOURED = (Comment, Keyword, Name.Class, Name.Function, Number, Operator.Word, String)
 _LONG_LINE = re.compile(r"^(.{36})(.{200,})$", re.MULTILINE)
 
 
@@ -25,5 +28,9 @@ def show_python(source: str) -> None:
 
 def _coloured(code: str) -> str:
     """Pygments ends every piece with a new line, and this keeps only the code's own."""
-    spans: str = highlight(code, _LEXER, _SPANS)
+    tokens = (
+        (kind if any(kind in family for family in _COLOURED) else Text, text)
+        for kind, text in _LEXER.get_tokens(code)
+    )
+    spans: str = format_tokens(tokens, _SPANS)
     return spans if code.endswith("\n") else spans.removesuffix("\n")

@@ -104,6 +104,8 @@ class Stream:
         if speed == "max":
             stride, count = max(1, ticks / 30), 60
         request = Frames(start=start, stride=stride, count=count)
+        # Runs that come back to where they were left may first need a while to get there.
+        yield from self.frames(Frames(start=start, count=1, flowing=False))
         # The frames must last until the next batch, which takes longer in a crowd.
         frames = yield from self.frames(request, _OPENING * min(crowd, _CROWD), crowd)
         left = (ticks - self.timeline.at) * self._pace.seconds + 30 * self._frame_seconds

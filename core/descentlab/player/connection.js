@@ -1,10 +1,13 @@
 // The connection to a Lab. What the visitor does is numbered, and kept until the Lab confirms it.
 
+const isChange = ({ kind, held }) => ["control", "gesture", "open"].includes(kind) && !held;
+
 export class Connection {
   confirmed = 0;
   #count = 0;
   #unconfirmed = [];
   #send = null;
+  #changedAt = 0;
 
   /**
    * `playhead` returns what is on screen, which goes with every message.
@@ -34,6 +37,7 @@ export class Connection {
   /** For something that the visitor did. It arrives once, even if the connection drops. */
   act(message) {
     const numbered = { ...message, number: ++this.#count, playhead: this.playhead() };
+    if (!this.awaits(isChange)) this.#changedAt = performance.now();
     this.#unconfirmed.push(numbered);
     this.#send?.(numbered);
     this.waiting(true);
@@ -48,6 +52,11 @@ export class Connection {
     this.confirmed = number;
     this.#unconfirmed = this.#unconfirmed.filter((message) => message.number > number);
     this.waiting(this.#unconfirmed.length > 0);
+  }
+
+  /** Milliseconds for which a click or a key has waited for its answer; Infinity if none does. */
+  changeWaited() {
+    return this.awaits(isChange) ? performance.now() - this.#changedAt : Infinity;
   }
 
   /** Whether the Lab has yet to confirm a message for which `test` holds. */

@@ -22,8 +22,11 @@ export function select(label, choices, value, onchange) {
 }
 
 export function setChoices(menu, choices, value) {
-  menu.replaceChildren(...choices.map(([id, text]) => element("option", { value: id }, text)));
-  menu.value = value;
+  const offered = Array.from(menu.options, (option) => [option.value, option.textContent]);
+  if (JSON.stringify(offered) !== JSON.stringify(choices.map((choice) => choice.map(String)))) {
+    menu.replaceChildren(...choices.map(([id, text]) => element("option", { value: id }, text)));
+  }
+  if (menu.value !== String(value)) menu.value = value;
 }
 
 export function checkbox(label, checked, onchange) {

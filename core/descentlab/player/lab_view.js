@@ -67,6 +67,7 @@ export class LabView {
     // Nor may an item undo another tab's, which the Lab has yet to hear of.
     const isNews = ([key]) => !connection.awaits(({ stored = {} }) => key in stored);
     host.storage?.write(Object.fromEntries(Object.entries(state.stored).filter(isNews)));
+    if (!moving) host.follow?.(state); // first, since a new address lays out all that has changed
     const hadFocus = this.root.contains(document.activeElement) && document.activeElement;
     const turned = state.page !== (this.root.dataset.page ?? state.page);
     const screen = this.tree.update(state.screen);
@@ -79,6 +80,5 @@ export class LabView {
     setAttribute(this.root, "data-live", connection.isOpen);
     setAttribute(this.root, "data-page", state.page);
     setAttribute(this.root, "data-presenting", state.presenting);
-    if (!moving) host.follow?.(state);
   }
 }

@@ -12,6 +12,7 @@ import { unpack } from "./wire.js";
 
 const READING_EVERY = 4; // frames
 const SLOW_SECONDS = 1 / 50;
+const YIELD_MS = 80; // the longest that a run stands still for the answer to a change
 
 export class Player {
   parts = new Map();
@@ -196,6 +197,11 @@ export class Player {
     this.#scheduled = requestAnimationFrame((time) => {
       this.#scheduled = 0;
       if (!this.playback) return;
+      // The next run is probably on its way, and drawing this one would only delay it.
+      if (this.playback.playing && this.connection?.changeWaited() < YIELD_MS) {
+        this.#lastTime = time;
+        return this.wake();
+      }
       const seconds = this.#lastTime ? Math.min((time - this.#lastTime) / 1000, 0.25) : 1 / 60;
       this.#draw(seconds);
       this.#lastTime = this.playback.playing ? time : 0;
@@ -217,9 +223,9 @@ export class Player {
     if (this.#frameSeconds > SLOW_SECONDS) this.#slowUntil = performance.now() + 3000;
     // On a slow device the picture of the model gets every frame, and the other panels fewer.
     const sparing = !reading && performance.now() < this.#slowUntil && this.#drawn % READING_EVERY;
-    if (reading) this.transport.draw(playback, frame, epoch);
     const moving = playback.playing || playback.dragging;
     this.grid.draw({ frame, epoch, moving, reading, sparing });
+    if (reading) this.transport.draw(playback, frame, epoch);
     this.finding.draw(playback);
     setAttribute(this.root, "data-run", reel.id);
     setAttribute(this.root, "data-epoch", Number(epoch.toFixed(6)));

@@ -1,6 +1,6 @@
 // A Plotly figure that the Lab sends whole, and the bar that asks for more of its training.
 import { button, element, saveFile, setAttribute, setText } from "../dom.js";
-import { DRAG_MODE } from "../panels/plot.js";
+import { DRAG_MODE, turnToPlot } from "../plotting.js";
 import { Widget } from "./widget.js";
 
 const USUAL_TYPE = 14; // pixels
@@ -19,6 +19,7 @@ export class Chart extends Widget {
     this.save,
   );
   #observer = new ResizeObserver(() => this.#draw());
+  #queued = false;
 
   configure() {
     setAttribute(this.chart, "aria-label", this.spec.label);
@@ -27,7 +28,11 @@ export class Chart extends Widget {
   }
 
   async #draw() {
+    if (this.#queued) return;
+    this.#queued = true;
     this.library = await this.view.host.plotly();
+    await turnToPlot();
+    this.#queued = false;
     const { clientWidth: width, clientHeight: height } = this.chart;
     if (!width) return;
     const { figure, ink, status, done } = this.spec;

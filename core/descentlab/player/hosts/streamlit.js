@@ -15,10 +15,12 @@ let reminded = ""; // the address of which Streamlit was last told a second time
 // Streamlit runs the page in the address when it hears of a move in the history.
 const tellStreamlit = () => dispatchEvent(new PopStateEvent("popstate"));
 
+const pageOf = (link) => new URL(link, location.href).pathname.slice(BASE.pathname.length);
+
 function address() {
   const query = new URLSearchParams(location.search);
   STREAMLIT_KEYS.forEach((key) => query.delete(key));
-  return { page: location.pathname.slice(BASE.pathname.length), query: Object.fromEntries(query) };
+  return { page: pageOf(location.href), query: Object.fromEntries(query) };
 }
 
 function url({ page, query = {} }) {
@@ -63,8 +65,6 @@ for (const type of ["click", "keydown"]) {
   addEventListener(type, note, { capture: true });
 }
 
-const pageOf = (link) => new URL(link, location.href).pathname.slice(BASE.pathname.length);
-
 function turnTo(page) {
   if (page === address().page) return;
   push(null, "", url({ page }));
@@ -89,14 +89,17 @@ window.WebSocket = class extends WebSocket {
   }
 };
 
-addEventListener("click", ({ target, defaultPrevented }) => {
+function followLink({ target, ctrlKey, metaKey, shiftKey, altKey }) {
   const link = target.closest?.('[data-testid="stTopNavLink"], [data-testid="stSidebarNavLink"]');
-  if (!link || !defaultPrevented) return; // Streamlit leaves a click for a new tab to the browser
+  if (!link || ctrlKey || metaKey || shiftKey || altKey) return; // those may open a new tab
   // The Lab need not wait for Streamlit, unless that has yet to pass on what was typed in a form.
   if (view.root.isConnected) turnTo(pageOf(link.href));
   // On a phone the sidebar holds the pages' links, and would stay open over the new page.
+  if (link.dataset.testid === "stSidebarNavLink") setTimeout(closeSidebar);
+}
+const closeSidebar = () =>
   document.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
-});
+addEventListener("click", followLink, { capture: true });
 
 // The view plays over the page while Streamlit starts, and then moves into its place there.
 const early = document.body.appendChild(document.createElement("div"));

@@ -11,6 +11,7 @@ const BORDERS = { solid: "solid", dash: "dashed", dot: "dotted" };
 export class CurvesPanel extends Plot {
   #sheet = new CurveSheet(this);
   #range = null;
+  #legend = "";
 
   configure(spec) {
     if (spec.log !== this.spec?.log) {
@@ -24,6 +25,12 @@ export class CurvesPanel extends Plot {
     this.ghost = ghost && ghost.id === spec.ghost ? ghost : null;
     this.#sheet.forget();
     this.#range = new CurveRange(this.player.reel, spec);
+    const legend = JSON.stringify([spec.series, Boolean(spec.floor), this.palette.text]);
+    if (legend !== this.#legend) this.#layOutLegend(spec);
+    this.#legend = legend;
+  }
+
+  #layOutLegend(spec) {
     this.cells = spec.series.map(() => [
       element("span", { class: "dl-value" }),
       element("span", { class: "dl-value" }),
@@ -69,7 +76,7 @@ export class CurvesPanel extends Plot {
     };
   }
 
-  paint(context, row, { frame, epoch, reading }) {
+  paint(context, row, { frame, epoch }) {
     const { reel, watched } = this.player;
     const cutShort = reel.end && reel.epochAt(reel.end.tick);
     this.setHome(0, [0, cutShort || reel.epochs]);
@@ -91,14 +98,18 @@ export class CurvesPanel extends Plot {
     }
     this.clip(context);
     if (Number.isFinite(reel.end?.best) && watched >= cutShort) this.#markBest(context, scales);
-    this.spec.series.forEach(({ lane, column, color, score }, i) => {
+    this.spec.series.forEach(({ lane, column, color }) => {
       const values = frame.rows[lane];
       context.fillStyle = this.palette.resolve(color);
       context.beginPath();
       context.arc(scales.x(values[0]), scales.y(values[column]), 4, 0, 2 * Math.PI);
       context.fill();
-      if (!reading) return;
-      setText(this.cells[i][0], number(values[column]));
+    });
+  }
+
+  read(row, { frame }) {
+    this.spec.series.forEach(({ lane, column, score }, i) => {
+      setText(this.cells[i][0], number(frame.rows[lane][column]));
       if (!score) return;
       setText(
         this.cells[i][1],

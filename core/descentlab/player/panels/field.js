@@ -16,13 +16,16 @@ const STRONGEST = 0.38; // opacity, so that the points stand out
 
 class ModelPlot extends Plot {
   brush = new Brush(this);
+  points = new Points(this);
 
   configure(spec) {
     super.configure(spec);
     this.node.dataset.testid = "field";
     this.brush.configure(spec.brushes);
-    if (spec.points !== this.points?.traces) this.points = new Points(this, spec.points);
-    this.gridState = "";
+    this.points.configure(spec.points);
+    const inputs = [spec.features, String(this.lane.sizes)];
+    if (inputs.some((input, i) => input !== this.gridInputs?.[i])) this.gridState = "";
+    this.gridInputs = inputs;
   }
 
   /** The layers on a grid over what is in view. */

@@ -1,5 +1,5 @@
 // The controls on the network: more or fewer layers and units, and a form to set one weight.
-import { button, element, select, setAttribute, setChoices } from "../dom.js";
+import { button, element, select, setAttribute, setChoices, setText } from "../dom.js";
 import { dragging } from "./dragging.js";
 
 const PIXELS_A_UNIT = 40;
@@ -93,7 +93,7 @@ export class NetworkEditor {
     offer(this.layerButtons, spec.layerSteps);
     this.#hidden.forEach((units, layer) => {
       const counter = this.counts.children[layer];
-      counter.querySelector("span").textContent = units;
+      setText(counter.querySelector("span"), String(units));
       offer(counter.querySelectorAll("button"), spec.unitSteps[layer]);
     });
   }

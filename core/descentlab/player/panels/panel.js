@@ -159,8 +159,13 @@ export class Panel {
     }
     this.#drawn = moment;
     const row = moment.frame.rows[this.laneIndex];
-    if (moment.reading) this.read?.(row);
-    if (!this.width) return;
+    if (this.width) this.#paint(row, moment);
+    // Text comes last, because setting a canvas's font lays out all that has changed before it.
+    if (moment.reading) this.read?.(row, moment);
+    if (this.width) this.#summarise(row, moment);
+  }
+
+  #paint(row, moment) {
     this.stale = false;
     const { context } = this;
     context.setTransform(this.density, 0, 0, this.density, 0, 0);
@@ -170,6 +175,9 @@ export class Panel {
     context.restore();
     this.overlay?.(context);
     this.#showTip(this.pointer && this.hover?.(context, row, moment));
+  }
+
+  #summarise(row, moment) {
     if (!moment.moving || performance.now() > this.#summarised + 1000) {
       this.#summarised = performance.now();
       const summary = this.summary?.(row, moment) ?? this.readout.textContent;

@@ -1,15 +1,10 @@
 // A panel whose canvas lies under Plotly's axes. Python builds the figure; zooming moves both.
 import { element } from "../dom.js";
+import { DRAG_MODE, turnToPlot } from "../plotting.js";
 import { Panel } from "./panel.js";
 
 const AXES = ["xaxis", "yaxis"];
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
-// A finger that drags over a chart scrolls the page.
-export const DRAG_MODE = matchMedia("(pointer: coarse)").matches ? false : "zoom";
-
-// One chart between two frames, so that several at once do not hold up the marks.
-let queue = Promise.resolve();
-const afterFrame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 
 /** Plotly's settings for a log axis over a range in decades, with room for so many labels. */
 function logAxis([low, high], room) {
@@ -117,7 +112,7 @@ export class Plot extends Panel {
     if (this.#queued || this.spec.noAxes) return;
     this.#queued = true;
     this.library = await this.player.plotly();
-    await (queue = queue.then(afterFrame));
+    await turnToPlot();
     this.#queued = false;
     const { palette, width, height, ranges, log, spec } = this;
     if (!palette) return;

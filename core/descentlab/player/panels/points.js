@@ -1,19 +1,24 @@
 // The data's points in a plot. Plotly would take several frames to draw them after each change.
-import { element } from "../dom.js";
 import { number } from "../format.js";
 import { unpack } from "../wire.js";
-import { Stamps } from "./marker.js";
+import { Markers } from "./marker.js";
 
 const REACH = 8; // pixels within which the pointer finds a point
 const SHADES = 16; // of a fill that stands for a value, on each side of the middle
 
 export class Points {
-  #picture = element("canvas");
+  #traces = null;
   #state = "";
 
+  constructor(plot) {
+    this.plot = plot;
+    this.markers = new Markers(plot);
+  }
+
   /** `traces` are in Plotly's form. */
-  constructor(plot, traces) {
-    Object.assign(this, { plot, traces });
+  configure(traces) {
+    if (traces === this.#traces) return;
+    [this.#traces, this.#state] = [traces, ""];
     this.groups = traces.map(({ x, y, marker, meta }) => ({
       xs: unpack(x),
       ys: unpack(y),
@@ -24,38 +29,37 @@ export class Points {
   }
 
   draw(context) {
-    const { width, height, ranges, palette, density } = this.plot;
-    const state = String([width, height, density, ranges, palette.text, palette.scale]);
-    if (state !== this.#state) this.#paint();
+    const { width, height, box, ranges, palette, density } = this.plot;
+    const state = JSON.stringify([width, height, box, density, ranges, palette.text]);
+    if (state !== this.#state) this.#place();
     this.#state = state;
-    context.drawImage(this.#picture, 0, 0, width, height);
+    this.markers.draw(context);
   }
 
-  #paint() {
-    const { plot } = this;
-    const { palette, density, canvas } = plot;
-    Object.assign(this.#picture, { width: canvas.width, height: canvas.height });
-    const context = this.#picture.getContext("2d");
-    context.scale(density, density);
-    plot.clip(context);
-    const { x, y } = plot.scales();
-    const stamps = new Stamps(density);
-    this.groups.forEach(({ xs, ys, values, marker }, group) => {
-      const { symbol, color, cmin, cmax, line } = marker;
-      const size = Math.max(4, marker.size * Math.min(1, 0.4 + plot.height / 750));
-      const shape = { symbol: symbol.replace("-open", ""), radius: size / 2 };
-      const look = (shade) => {
-        const lineWidth = Math.min(line.width, size / 4);
-        if (symbol !== shape.symbol) return { ...shape, lineWidth, stroke: color };
-        const fill = values ? shaded(shade / SHADES, palette) : color;
-        return { ...shape, lineWidth, stroke: palette.text, fill };
-      };
+  #place() {
+    const { markers } = this;
+    const { x, y } = this.plot.scales();
+    markers.clear();
+    for (const { xs, ys, values, marker } of this.groups) {
+      const stamps = {};
       xs.forEach((across, i) => {
-        const signed = values ? (2 * (values[i] - cmin)) / (cmax - cmin) - 1 : 0;
-        const shade = Math.round(SHADES * Math.max(-1, Math.min(1, signed)));
-        stamps.put(context, x(across), y(ys[i]), `${group} ${shade}`, () => look(shade));
+        const place = values ? (values[i] - marker.cmin) / (marker.cmax - marker.cmin) : 0.5;
+        const shade = Math.round(SHADES * Math.max(-1, Math.min(1, 2 * place - 1)));
+        stamps[shade] ??= markers.stamp(this.#look(marker, shade / SHADES));
+        markers.put(stamps[shade], x(across), y(ys[i]));
       });
-    });
+    }
+  }
+
+  /** A fill that stands for a value goes from the negative colour, at -1, to the positive one. */
+  #look({ size, symbol, color, line }, signed) {
+    const { palette, height } = this.plot;
+    const radius = Math.round(Math.max(4, size * Math.min(1, 0.4 + height / 750))) / 2;
+    const look = { symbol, radius, lineWidth: Math.min(line.width, radius / 2) };
+    if (symbol.endsWith("-open")) return { ...look, symbol: symbol.slice(0, -5), stroke: color };
+    const strongest = signed < 0 ? palette.negative : palette.positive;
+    const mixed = `color-mix(in srgb, ${strongest} ${100 * Math.abs(signed)}%, ${palette.paper})`;
+    return { ...look, stroke: palette.text, fill: color.bdata ? mixed : color };
   }
 
   /** Rings the point under the pointer, if there is one, and returns its name and values. */
@@ -77,10 +81,4 @@ export class Points {
     context.stroke();
     return `${name}: ${number(xs[i])}, ${number(ys[i])}${values ? ` → ${number(values[i])}` : ""}`;
   }
-}
-
-/** From the negative colour at -1, through the paper's, to the positive colour at 1. */
-function shaded(signed, { negative, positive, paper }) {
-  const color = signed < 0 ? negative : positive;
-  return `color-mix(in srgb, ${color} ${100 * Math.abs(signed)}%, ${paper})`;
 }

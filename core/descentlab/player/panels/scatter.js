@@ -1,52 +1,49 @@
 // Rows as moving points: predicted against actual, and in the last hidden layer.
 import { FORMS } from "../format.js";
 import { Layers } from "../forward.js";
-import { SYMBOLS, Stamps } from "./marker.js";
+import { Markers, SYMBOLS } from "./marker.js";
 import { Plot } from "./plot.js";
 import { unpack } from "../wire.js";
 
 class RowsPlot extends Plot {
+  #markers = new Markers(this);
+
   configure(spec) {
     super.configure(spec);
     this.layers = Layers.ofRows(this.lane.sizes, spec.rows);
     this.targets = unpack(spec.rows.targets);
-    this.stamps = new Stamps(this.density);
   }
 
-  resized() {
-    super.resized();
-    this.stamps = new Stamps(this.density);
-  }
-
-  /** Training rows are filled and test rows hollow. */
-  mark(context, x, y, p, color, shape = 0) {
-    const hollow = p >= this.spec.rows.trainRows;
-    this.stamps.put(context, x, y, color + shape + hollow, () => ({
-      symbol: SYMBOLS[shape % SYMBOLS.length],
-      radius: this.targets.length > 800 ? 2.4 : 3.6,
-      lineWidth: 1.4,
-      alpha: 0.85,
-      [hollow ? "stroke" : "fill"]: color,
-    }));
+  /** `look(p)` is a row's [colour, shape]. Training rows are filled and test rows hollow. */
+  mark(context, xs, ys, look) {
+    const markers = this.#markers;
+    const { x, y } = this.scales();
+    const stamps = {};
+    markers.clear();
+    xs.forEach((across, p) => {
+      const [color, shape = 0] = look(p);
+      const paint = p < this.spec.rows.trainRows ? "fill" : "stroke";
+      const stamp = ((stamps[color] ??= {})[paint + shape] ??= markers.stamp({
+        symbol: SYMBOLS[shape % SYMBOLS.length],
+        radius: xs.length > 800 ? 2.4 : 3.6,
+        lineWidth: 1.4,
+        alpha: 0.85,
+        [paint]: color,
+      }));
+      markers.put(stamp, x(across), y(ys[p]));
+    });
+    markers.draw(context);
   }
 }
 
 export class PredictedPanel extends RowsPlot {
   paint(context, row) {
-    const { x, y } = this.scales();
     const [scale, offset] = this.spec.output;
     const { muted, test } = this.palette;
     this.node.dataset.testid ??= "field";
-    this.clip(context);
-    this.layers.run(this.lane, row).forEach((output, p) => {
-      this.mark(
-        context,
-        x(this.targets[p]),
-        y(output * scale + offset),
-        p,
-        p < this.spec.rows.trainRows ? muted : test,
-      );
-    });
+    const outputs = Float64Array.from(this.layers.run(this.lane, row), (o) => o * scale + offset);
+    const look = (p) => [p < this.spec.rows.trainRows ? muted : test];
+    this.mark(context, this.targets, outputs, look);
   }
 
   summary(row) {
@@ -70,17 +67,14 @@ export class HiddenPanel extends RowsPlot {
       this.include(axis, Math.min(...along), Math.max(...along));
       return along;
     });
-    const { x, y } = this.scales();
     const [middle, reach] = this.spec.values ?? [];
     const byValue = (target) => {
       if (Math.abs(target - middle) < reach / 4) return palette.muted;
       return target < middle ? palette.negative : palette.positive;
     };
-    this.clip(context);
-    targets.forEach((target, p) => {
-      const look = this.spec.values ? [byValue(target)] : [palette.classColor(target), target];
-      this.mark(context, x(places[0][p]), y(places[1][p]), p, ...look);
-    });
+    const look = (target) =>
+      this.spec.values ? [byValue(target)] : [palette.classColor(target), target];
+    this.mark(context, ...places, (p) => look(targets[p]));
   }
 
   summary() {

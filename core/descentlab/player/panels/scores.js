@@ -160,7 +160,7 @@ export class ScoresPanel extends Plot {
     context.beginPath();
     context.arc(at, y(0), spec.movable ? 7 : 0, 0, 2 * Math.PI);
     context.fill();
-    const cheap = x(this.#best);
+    const cheap = x(ranking.cheapest(spec.stops, this.#weights).threshold);
     context.fill(new Path2D(`M${cheap} ${y(-1) - 5}l6 10h-12z`));
     this.#label(context, at);
   }
