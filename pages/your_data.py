@@ -27,6 +27,7 @@ if not latest or (awaited and not latest.error):
         )
         table_source.example()
     st.caption(f"Your table stays in this tab's session and is never stored. {table_source.LIMITS}")
+    table_source.load_widgets()
     st.stop()
 
 if not latest.table or not latest.columns:

@@ -44,9 +44,20 @@ def upload_or_paste() -> None:
 
 
 def example() -> None:
-    """It also has the browser fetch the code for tables while the visitor looks for a file."""
     rows = {"size": [72, 45, 120], "town": ["Oslo", "Bergen", "Oslo"], "price": [410, 230, 690]}
     st.dataframe(rows, width=320, alt="An example of a table")
+
+
+def load_widgets() -> None:
+    """The browser fetches each kind of widget's code when it first shows one, which takes a second
+    in all. Hidden ones have it do so while the visitor looks for a file.
+    """
+    with st.container(key="loaded-ahead"):
+        st.selectbox("ahead", (), disabled=True)
+        st.multiselect("ahead", (), disabled=True)
+        st.text_input("ahead", disabled=True)
+        st.button("ahead", disabled=True)
+        st.progress(0)
 
 
 def reading_options(upload: Upload) -> None:

@@ -5,12 +5,12 @@ import io
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from descentlab.data.tables import limits
 from descentlab.data.tables.reference import Reading, parse_reading
-from descentlab.data.tables.table import read_table
+from descentlab.data.tables.table import read_grid, read_table
 from descentlab.errors import InputError
 
 CLEAN = "city,size,price\nSão Paulo,1.5,1200\nOslo,-2.25,950\nOslo,3,1875.5\n"
@@ -276,3 +276,22 @@ def test_any_text_is_read_or_refused_in_one_line(pieces):
         assert len(str(error).splitlines()) == 1
     else:
         assert all(np.shape(column.values) == (table.rows,) for column in table.columns)
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.text('a1 ,,;"\n\n', max_size=60), st.sampled_from([",", ";"]))
+def test_cells_and_their_lines_are_those_of_pythons_csv_reader(text, mark):
+    reader = csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True, strict=True)
+    expected, done = {}, 0
+    try:
+        for row in reader:
+            if any(cells := [cell.strip() for cell in row]):
+                expected[done + 1] = cells
+            done = reader.line_num
+    except csv.Error:
+        expected = {}
+    assume(expected)
+    reading = Reading(delimiter={",": "comma", ";": "semicolon"}[mark], encoding="utf-8")
+    grid = read_grid(text.encode(), reading)
+    rows = zip(grid.lines, grid.rows(0, len(grid.lines)), grid.widths, strict=True)
+    assert {line: list(cells[:width]) for line, cells, width in rows} == expected

@@ -10,8 +10,11 @@ from itertools import islice
 from typing import Any
 
 import chardet
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from descentlab.data.tables.grid import Grid, gather, quoted
+from descentlab.data.tables.grid import Grid, gather, in_batches, quoted
 from descentlab.data.tables.header import count_filled, is_value, is_word
 from descentlab.data.tables.limits import check_shape
 from descentlab.data.tables.missing import is_missing
@@ -23,6 +26,7 @@ from descentlab.errors import InputError
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _SAMPLE_LINES = 100
 _SAMPLE_CHARACTERS = 50_000
+_PLAIN_LINES, _PLAIN_LENGTH = 2000, 5000  # which bound the cells that are split at once
 _TWO_NUMBERS = re.compile(r"(?:^|\s)[-+]?[\d.]+\s+[-+]?[\d.]+(?:\s|$)")
 _DOCUMENTS = {
     "an SVG picture, a web page or other markup": rb"(?i)<(?:\?xml|!doctype|!--|svg|html|table\b)",
@@ -36,7 +40,7 @@ def read_delimited(data: bytes, reading: Reading, ask: bool = True) -> Grid:
         if re.match(start, data[:999].lstrip(b"\xef\xbb\xbf \t\r\n")):
             raise InputError(f"The file is {kind}, not a table. Save the table as CSV or xlsx.")
     # Blank lines are not rows, and some exports put one or two after every row.
-    check_shape(max(data.count(b"\n"), data.count(b"\r")) // 4, 1)
+    check_shape(max(np.count_nonzero(np.frombuffer(data, "u1") == end) for end in b"\n\r") // 4, 1)
     lines, encoding = _decode(data, reading.encoding)
     delimiter: str = reading.delimiter if reading.delimiter != "auto" else ""
     if lines and (hint := re.fullmatch(r'"?sep=(.)"?\s*', lines[0])):
@@ -48,7 +52,7 @@ def read_delimited(data: bytes, reading: Reading, ask: bool = True) -> Grid:
     if reading.encoding == "auto" and "1252" in encoding and not data.isascii():
         notes = ("Read as Western European text. If letters look wrong, set the option encoding.",)
     starts: list[int] = []
-    grid = gather(_rows(lines, delimiter, starts), starts)
+    grid = gather(_batches(lines, delimiter, starts), starts)
     quoted_rows = all(lines[line - 1].lstrip().startswith('"') for line in grid.lines[[0, -1]])
     return replace(grid, delimiter=delimiter, notes=notes, quoted_rows=quoted_rows)
 
@@ -77,6 +81,22 @@ def _split(lines: Iterable[str], delimiter: str, strict: bool = False) -> Any:
         # NumPy and gnuplot write their column names as a comment.
         lines = (line.replace("\t", " ").strip().removeprefix("# ") for line in lines)
     return csv.reader(lines, delimiter=DELIMITERS[delimiter], skipinitialspace=True, strict=strict)
+
+
+def _batches(lines: list[str], delimiter: str, starts: list[int]) -> Iterator[pa.ListArray]:
+    """The rows, as `_rows` gives them. Below the last quote, Arrow splits them far sooner."""
+    intricate = (
+        at
+        for at in reversed(range(len(lines)))
+        if delimiter == "spaces" or '"' in lines[at] or len(lines[at]) > _PLAIN_LENGTH
+    )
+    plain = next(intricate, -2) + 2  # one line more, which an open quote would swallow
+    yield from in_batches(_rows(lines[:plain], delimiter, starts))
+    for start in range(plain, len(lines), _PLAIN_LINES):
+        batch = pa.array(lines[start : start + _PLAIN_LINES], pa.string())
+        has_cells = pc.not_equal(batch, "\n")
+        starts += (start + 1 + np.flatnonzero(has_cells)).tolist()
+        yield pc.split_pattern(batch.filter(has_cells), DELIMITERS[delimiter])
 
 
 def _rows(lines: list[str], delimiter: str, starts: list[int]) -> Iterator[list[str]]:

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import batched
 
 import numpy as np
 import pyarrow as pa
@@ -34,14 +34,19 @@ class Grid:
         return list(zip(*(column[start:stop].to_pylist() for column in self.columns), strict=True))
 
 
-def gather(rows: Iterable[Sequence[str]], lines: Sequence[int]) -> Grid:
-    """Turn rows into columns. `lines` is read only once `rows` is used up."""
+def in_batches(rows: Iterable[Sequence[str]]) -> Iterator[pa.ListArray]:
+    for batch in batched(rows, _BATCH_ROWS, strict=False):
+        check_shape(0, max(map(len, batch)))
+        yield pa.array(batch, pa.list_(pa.string()))
+
+
+def gather(rows: Iterable[pa.ListArray], lines: Sequence[int]) -> Grid:
+    """Turn batches of rows into columns. `lines` is read only once `rows` is used up."""
     batches, count, width = [], 0, 0
-    remaining = iter(rows)
-    while batch := list(islice(remaining, _BATCH_ROWS)):
-        count, width = count + len(batch), max(width, *map(len, batch))
+    for batch in rows:
+        count, width = count + len(batch), np.diff(batch.offsets).max(initial=width)
         check_shape(count, width, MAX_MARGIN_ROWS)
-        batches.append(pa.array(batch, pa.list_(pa.string())))
+        batches.append(batch)
     if not width:
         raise InputError("The file is empty.")
     ragged = pa.concat_arrays(batches)

@@ -1,6 +1,7 @@
 """The ways people and programs write that a value is missing."""
 
 import re
+from contextlib import suppress
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -23,5 +24,8 @@ def is_missing(cell: str) -> bool:
 
 
 def without_missing(text: pa.Array) -> pa.Array:
+    with suppress(pa.ArrowInvalid):  # most columns are all numbers, which is quicker to find out
+        if not any(pc.is_nan(some.cast(pa.float64())).true_count for some in (text[:50], text)):
+            return text
     missing = pc.match_substring_regex(text, _NO_NUMBER)
     return pc.if_else(missing, None, text) if missing.true_count else text

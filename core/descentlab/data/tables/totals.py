@@ -35,7 +35,8 @@ def find_totals(columns: Sequence[Column], texts: Sequence[pa.Array]) -> Array:
     numbers = [column.values for column in columns if column.kind == "number"]
     if not numbers:
         return np.zeros(rows, dtype=bool)
-    values = np.nan_to_num(np.column_stack(numbers), nan=np.nan, posinf=np.nan, neginf=np.nan)
+    values = np.array(numbers).T
+    values[np.isinf(values)] = np.nan
     worded = [t for c, t in zip(columns, texts, strict=True) if c.labels or c.strays]
     named = _saying(worded, _TOTAL, rows)
     flags = _subtotals(values, named)
@@ -48,16 +49,16 @@ def find_totals(columns: Sequence[Column], texts: Sequence[pa.Array]) -> Array:
     start = rows
     while start > first:
         start -= 1
-        above = values[:start][~(flags | statistic)[:start]]
-        flags[start] |= _sums_up(values[start], above, labelled[start])
+        above = np.flatnonzero(~(flags | statistic)[:start])
+        flags[start] |= _sums_up(values, start, above, labelled[start])
         if not (flags[start] or statistic[start]):
             start += 1
             break
     # Max and Min are also names, so one such row alone proves nothing.
-    data, closing = values[:start][~flags[:start]], start + np.flatnonzero(~flags[start:])
-    if rows - start > 1 and all(_is_statistic(values[row], data) for row in closing):
-        flags[start:] = True
-    flags[0] |= _sums_up(values[0], values[1:][~flags[1:]], named[0])
+    if rows - start > 1:
+        data, closing = values[:start][~flags[:start]], start + np.flatnonzero(~flags[start:])
+        flags[start:] |= all(_is_statistic(values[row], data) for row in closing)
+    flags[0] |= _sums_up(values, 0, 1 + np.flatnonzero(~flags[1:]), named[0])
     return flags
 
 
@@ -81,18 +82,19 @@ def _subtotals(values: Array, named: Array) -> Array:
     return named & bool(is_sum.any(axis=1).all() and (is_sum & beyond).any())
 
 
-def _sums_up(row: Array, others: Array, labelled: bool) -> bool:
-    """Whether each number of the row is its column's sum or mean, with enough clear sums."""
-    filled = ~np.isnan(row)
-    if len(others) < _FEWEST_ADDED or not filled.any():
+def _sums_up(values: Array, row: int, others: Array, labelled: bool) -> bool:
+    """Whether each number of a row is the sum or mean of the other rows, with enough clear sums."""
+    if len(others) < _FEWEST_ADDED:
         return False
-    row, others = row[filled], others[:, filled]
-    sums, counts = np.nansum(others, axis=0), (~np.isnan(others)).sum(axis=0)
-    is_sum, is_mean = _near(row, sums), _near(row, sums / np.maximum(counts, 1), 0.02)
-    if not (is_sum | is_mean).all():
-        return False
-    beyond = np.abs(row) > _BEYOND * np.nan_to_num(np.abs(others)).max(axis=0)
-    return bool((is_sum & beyond).sum() >= (1 if labelled else 2))
+    clear = 0
+    for column in np.flatnonzero(~np.isnan(values[row])):
+        written, added = values[row, column], values[others, column]
+        added = added[~np.isnan(added)]
+        is_sum = _near(written, added.sum())
+        if not (is_sum or _near(written, added.sum() / max(len(added), 1), 0.02)):
+            return False
+        clear += bool(is_sum and abs(written) > _BEYOND * np.abs(added).max(initial=0))
+    return clear >= (1 if labelled else 2)
 
 
 def _is_statistic(row: Array, data: Array) -> bool:

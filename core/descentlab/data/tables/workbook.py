@@ -11,7 +11,7 @@ from string import ascii_letters, digits
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from descentlab.data.tables.grid import Grid, gather, quoted
+from descentlab.data.tables.grid import Grid, gather, in_batches, quoted
 from descentlab.data.tables.limits import MAX_CELLS, MAX_UNPACKED_MEGABYTES
 from descentlab.errors import InputError
 
@@ -41,7 +41,8 @@ def read_workbook(data: bytes, wanted: str) -> Grid:
         # iter_rows starts at the sheet's first row, whether or not it is empty.
         rows = ([_as_text(cell) for cell in row] for row in sheet.iter_rows())
         lines: list[int] = []
-        return replace(gather(_numbered(rows, lines), lines), notes=notes, sheet=sheet.name)
+        grid = gather(in_batches(_numbered(rows, lines)), lines)
+        return replace(grid, notes=notes, sheet=sheet.name)
 
 
 def _numbered(rows: Iterator[list[str]], lines: list[int]) -> Iterator[list[str]]:
