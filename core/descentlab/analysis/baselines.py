@@ -1,6 +1,7 @@
 """Answers that need no training, to stand beside the learner's."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -16,15 +17,25 @@ class ClosedForm:
     unique: bool  # if not, these are the smallest (standardised) weights that fit best
 
 
+# On 100,000 rows it takes a tenth of a second, and each new run on the same rows asks again.
+_LATEST: WeakKeyDictionary[Dataset, tuple[float, ClosedForm]] = WeakKeyDictionary()
+
+
 def solvable(dataset: Dataset) -> bool:
     """Whether the closed form is quick enough to find between two frames."""
     return dataset.train_rows * len(dataset.feature_names) ** 2 <= 2e9
 
 
 def closed_form(dataset: Dataset, l2: float = 0.0) -> ClosedForm:
-    """The weights that minimise mean ½(ŷ − y)² + l2/2·Σw² on the training rows.
+    """The weights that minimise mean ½(ŷ − y)² + l2/2·Σw² on the training rows."""
+    latest = _LATEST.get(dataset)
+    if latest is None or latest[0] != l2:
+        latest = _LATEST[dataset] = l2, _solve(dataset, l2)
+    return latest[1]
 
-    Solved by SVD on centred columns of equal spread. The normal equations would square the
+
+def _solve(dataset: Dataset, l2: float) -> ClosedForm:
+    """By SVD on centred columns of equal spread. The normal equations would square the
     condition number, and unscaled columns would pass for collinear ones.
     """
     x, y = dataset.x[dataset.train, :-1], dataset.y[dataset.train]

@@ -88,11 +88,11 @@ export class PanelGrid {
     return [...this.panels.values()].find((panel) => panel.spec.ghost)?.asGhost() ?? null;
   }
 
-  draw(moment) {
+  /** `due` says for each place whether its panels get this frame. */
+  draw(moment, due) {
     for (const panel of this.panels.values()) {
-      // `sparing` counts the frames since all were drawn; halfway, the main panel gets one more.
-      const turn = moment.sparing === 2 && panel.node.parentNode === this.places.main;
-      if (!moment.sparing || turn || panel.node.dataset.testid === "field") panel.show(moment);
+      const place = panel.node.parentNode === this.places.main ? "main" : "side";
+      if (due[place] || panel.node.dataset.testid === "field") panel.show(moment);
     }
   }
 }

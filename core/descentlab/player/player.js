@@ -2,6 +2,7 @@
 import { themed } from "./colors.js";
 import { Cuts } from "./cuts.js";
 import { button, element, setAttribute } from "./dom.js";
+import { Effort } from "./effort.js";
 import { Finding } from "./finding.js";
 import { PanelGrid } from "./panel_grid.js";
 import { Playback } from "./playback.js";
@@ -10,8 +11,6 @@ import { Tabs } from "./tabs.js";
 import { Transport } from "./transport.js";
 import { unpack } from "./wire.js";
 
-const READING_EVERY = 4; // frames
-const SLOW_SECONDS = 1 / 50;
 const YIELD_MS = 80; // the longest that a run stands still for the answer to a change
 
 export class Player {
@@ -26,9 +25,7 @@ export class Player {
   #scheduled = 0;
   #resting = false;
   #lastTime = 0;
-  #drawn = 0;
-  #frameSeconds = 0;
-  #slowUntil = 0;
+  #effort = new Effort();
 
   /**
    * `root` is the element around the player, and `plotly` returns a promise of the library.
@@ -167,7 +164,7 @@ export class Player {
   command(change) {
     if (!this.playback) return;
     change(this.playback);
-    this.#drawn = READING_EVERY - 1; // so that the controls answer in the next frame
+    this.#effort.reset(); // so that the controls answer in the next frame
     this.wake();
   }
 
@@ -217,15 +214,11 @@ export class Player {
     if (!frame) return;
     const epoch = reel.epochAt(frame.tick);
     this.watched = Math.max(this.watched, epoch);
-    // Nobody can read numbers at 60 a second, and each change of text costs a layout.
-    const reading = !playback.playing || !seconds || ++this.#drawn % READING_EVERY === 0;
-    this.#frameSeconds += seconds && 0.1 * (Math.min(seconds, 0.05) - this.#frameSeconds);
-    if (this.#frameSeconds > SLOW_SECONDS) this.#slowUntil = performance.now() + 3000;
-    // On a slow device the picture of the model gets every frame, and the other panels fewer.
-    const sparing = !reading && performance.now() < this.#slowUntil && this.#drawn % READING_EVERY;
+    if (!playback.playing || !seconds) this.#effort.reset();
+    const due = this.#effort.next(playback.playing ? seconds : 0);
     const moving = playback.playing || playback.dragging;
-    this.grid.draw({ frame, epoch, moving, reading, sparing });
-    if (reading) this.transport.draw(playback, frame, epoch);
+    this.grid.draw({ frame, epoch, moving, reading: due.text, slow: due.slow }, due);
+    if (due.text) this.transport.draw(playback, frame, epoch);
     this.finding.draw(playback);
     setAttribute(this.root, "data-run", reel.id);
     setAttribute(this.root, "data-epoch", Number(epoch.toFixed(6)));

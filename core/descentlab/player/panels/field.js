@@ -10,7 +10,7 @@ import { Plot } from "./plot.js";
 import { Points } from "./points.js";
 
 const SIDES = [12, 16, 22, 30, 40, 52, 68, 88, 120, 160];
-const MOVING_MS = 2.5;
+const MOVING_MS = [2, 1]; // on a quick and on a slow device
 const STILL_MS = 60; // for all fields together
 const STRONGEST = 0.38; // opacity, so that the points stand out
 
@@ -77,8 +77,8 @@ export class FieldPanel extends ModelPlot {
   side = 0;
 
   /** As fine a grid as there is time for: coarse while a large net plays, fine when it rests. */
-  #chooseSide(products, moving) {
-    const ms = (moving ? MOVING_MS : STILL_MS) / this.player.reel.show.lanes.length;
+  #chooseSide(products, { moving, slow }) {
+    const ms = (moving ? MOVING_MS[Number(slow)] : STILL_MS) / this.player.reel.show.lanes.length;
     const affordable = Math.min(
       Math.sqrt(ms / (this.msAProduct * products)),
       this.box.width / (moving ? 5 : 2.5),
@@ -89,11 +89,11 @@ export class FieldPanel extends ModelPlot {
     return this.side;
   }
 
-  paint(context, row, { moving }) {
+  paint(context, row, moment) {
     const { spec, palette, bitmap, lane } = this;
     const { focus } = this.player;
     const products = row.length - lane.columns.parameters + 8 * lane.sizes.reduce((a, b) => a + b);
-    const side = this.#chooseSide(products, moving);
+    const side = this.#chooseSide(products, moment);
     const count = side * side;
     const layers = this.grid(side, side);
     const started = performance.now();

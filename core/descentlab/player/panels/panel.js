@@ -146,7 +146,7 @@ export class Panel {
     this.player.wake();
   }
 
-  /** `moment` is { frame, epoch, moving, reading }; numbers in text change only if `reading`. */
+  /** `moment` is { frame, epoch, moving, reading, slow }; text changes only if `reading`. */
   show(moment) {
     const drawn = this.#drawn;
     if (
