@@ -64,7 +64,7 @@ def own_data_folder(tmp_path_factory):
 def browser():
     with sync_playwright() as playwright:
         try:
-            chromium = launch_chromium(playwright, thrifty=True)
+            chromium = launch_chromium(playwright, "chromium-headless-shell")  # a quarter less CPU
         except Error:
             if os.environ.get("CI"):
                 raise

@@ -76,10 +76,9 @@ def serving(*flags, port=None, prefix="", log=None, cwd=None, **environment):
         process.wait()
 
 
-def launch_chromium(playwright, thrifty=False):
-    """A Chromium on PATH, or else Playwright's own. A `thrifty` one takes a quarter less CPU."""
-    names = ["chromium", "chromium-browser", "google-chrome", "chrome"]
-    names = ["chromium-headless-shell"] * thrifty + names
+def launch_chromium(playwright, preferred="chromium"):
+    """A Chromium on PATH, or else Playwright's own."""
+    names = [preferred, "chromium", "chromium-browser", "google-chrome", "chrome"]
     path = next(filter(None, map(shutil.which, names)), None)
     return playwright.chromium.launch(executable_path=path, args=QUIET)
 

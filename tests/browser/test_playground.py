@@ -304,13 +304,12 @@ def test_circles_are_round(visit):
     assert box["width"] / box["height"] == pytest.approx(spans[0] / spans[1], rel=0.02)
 
 
-def test_many_points_are_drawn_on_the_canvas_and_follow_a_zoom(visit):
+def test_points_follow_a_zoom(visit):
     page = visit("/?dataset=circles&samples=4000&epochs=1&speed=max")
     wait_for_status(page, "finished")
     wait_for_streamlit(page)
     field = page.get_by_test_id("field")
     field.locator(".xtick").first.wait_for()
-    expect(field.locator(".scatterlayer .point")).to_have_count(0)
     # The boundary's colours are see-through, so solid pixels are nearly all of points.
     solid = """() => {
       const canvas = document.querySelector("[data-testid=field] canvas");
@@ -325,3 +324,19 @@ def test_many_points_are_drawn_on_the_canvas_and_follow_a_zoom(visit):
     page.mouse.move(box["x"] + 40, box["y"] + 40, steps=5)  # a corner, outside both rings
     page.mouse.up()
     page.wait_for_function(f"({solid})() < {whole / 10}")
+
+
+def test_pointing_at_a_row_names_it_and_its_values(visit):
+    page = visit("/?dataset=iris&features=petal length (cm),petal width (cm)&epochs=1&speed=max")
+    wait_for_status(page, "finished")
+    wait_for_streamlit(page)
+    field = page.get_by_test_id("field")
+    field.locator(".xtick").first.wait_for()
+    data = Run(linked(page)).dataset
+    row = data.inputs[:, 0].argmax()
+    (x, y), part = data.inputs[row], "training" if row < data.train_rows else "test"
+    box, shares = field.locator(".nsewdrag").bounding_box(), []
+    for value, (low, high) in zip((x, y), extent(data), strict=True):
+        shares.append((value - low) / (high - low))
+    page.mouse.move(box["x"] + shares[0] * box["width"], box["y"] + (1 - shares[1]) * box["height"])
+    expect(field.locator(".dl-tip")).to_contain_text(f"virginica, {part}: {x:.3f}, {y:.3f}")

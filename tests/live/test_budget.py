@@ -159,3 +159,13 @@ def test_step_by_step_names_a_batch_small_enough_for_all_that_it_keeps():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert not tab.alerts and peak < budget.SHARE
+
+
+@pytest.mark.parametrize("page", ["step-by-step", "compare"])
+def test_a_run_too_large_for_another_page_is_named_by_its_label_and_kept(page):
+    tab = Tab(hidden="128,128", dropout=0.1, samples=8000, batch_size="full")
+    before = tab.query
+    tab.go_to(page)
+    assert tab.alerts[0].startswith("Batch size must be at most")
+    tab.set("to-playground")
+    assert not tab.alerts and (tab.page, tab.query) == ("", before)

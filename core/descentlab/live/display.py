@@ -263,7 +263,7 @@ class Display:
         self._send(stream, frames, start=start)
 
     def _answer(self, stream: Stream, request: Frames) -> Work[None]:
-        frames = yield from stream.frames(request, crowd=self.state.crowd())
+        frames = yield from stream.answer(request, self.state.crowd())
         stream.findings.look_at(stream.timeline.reached)
         self._send(stream, frames, answer=True)
 

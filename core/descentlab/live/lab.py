@@ -6,6 +6,7 @@ It has no thread, clock or socket. Its host calls `receive`, and then `step` for
 
 from collections import deque
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 from descentlab.errors import InputError
@@ -48,6 +49,7 @@ class Lab:
         self.state.pages = frozenset(self.screens)
         self.opened = False  # whether a browser has said hello
         self.link_error = ""  # why the address cannot be opened; it stays there, to be mended
+        self._by_link = False  # whether the visitor has done nothing since a link made the state
         self._inbox: deque[AnyMessage] = deque()
         self._applied = 0
         self._refusal: Refusal | None = None
@@ -214,6 +216,7 @@ class Lab:
     def _turn_to(self, page: str, query: Mapping[str, str], first: bool = False) -> None:
         left = self.screen
         self.state.page, self.link_error, self._refusal = page, "", None
+        self._by_link = bool(query)
         if self.screen is not left:
             self._turn_from(left)
         try:
@@ -222,7 +225,12 @@ class Lab:
             else:
                 self.screen.come_back()
         except InputError as error:
-            self.link_error = f"This link cannot be opened: {error}"
+            self._refuse_page(error)
+
+    def _refuse_page(self, error: InputError) -> None:
+        """A link is mended by the names in it, and anything else by the labels on screen."""
+        linked = f"This link cannot be opened: {error}"
+        self.link_error = linked if self._by_link else nodes.sentence(error.on_screen)
 
     def page_for(self, page: str, query: Mapping[str, str]) -> str:
         """The page that an address opens."""
@@ -247,6 +255,7 @@ class Lab:
                 # A quick second click can be for a control that the first has taken away.
                 if node is None or node.act is None or node.fields.get("disabled"):
                     return
+                self._by_link = False
                 node.act(typed)
                 if node.fields.get("automatic"):
                     return
@@ -267,7 +276,10 @@ class Lab:
         if self.link_error:
             afresh = nodes.button("afresh", "Start afresh", self.start_afresh)
             alert = nodes.alert("link-error", self.link_error)
-            return self.framed(nodes.group("notice", alert, afresh))
+            to_playground = partial(self.state.move_to, "", {})
+            back = nodes.button("to-playground", "Change it in the Playground", to_playground)
+            offered = not self._by_link and self.state.page and "" in self.screens
+            return self.framed(nodes.group("notice", alert, back if offered else None, afresh))
         tree = self.screen.describe()
         if banners := [node for one in self.screens.values() if (node := one.banner(self.screen))]:
             tree = nodes.group("with-banner", banners, tree)
@@ -290,7 +302,7 @@ class Lab:
                     one.watch(screen)
         except InputError as error:
             screen.display.show(None)
-            self.link_error = f"This link cannot be opened: {error}"
+            self._refuse_page(error)
         stored = {key: text for one in self.screens.values() for key, text in one.store().items()}
         self._tree = self._describe()
         self.state.outbox.state(

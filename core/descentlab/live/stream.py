@@ -25,7 +25,9 @@ from descentlab.training.work import SLICE, Pace, Work
 _WATCH_SECONDS = (5.2, 7.0)  # at the speed "auto"; less for a run of few updates, to keep it smooth
 _FRAME_RATE = 62  # a little over the screen's, so that every refresh has a new frame
 _BYTES_A_SECOND = 1.5e6
-_BATCH, _OPENING, _AT_ONCE = 0.08, 0.004, 0.2  # seconds of work in one batch
+_BATCH, _AT_ONCE = 0.08, 0.2  # seconds of work in one batch
+# The first batches are smaller, so that a new run shows at once. Each must last until the next.
+_OPENING, _FOR_EACH_OTHER_VIEWER, _SECOND_BATCH = 0.002, 0.004, 0.03
 _CROWD = 8  # viewers
 # The share of the time for training. Measuring, sending and any local browser need the rest.
 _TRAINING_SHARE = 0.85 if sys.platform == "emscripten" else 0.5
@@ -56,6 +58,7 @@ class Stream:
         self._threshold_moved = False
         self.records_sent = [0] * len(runs)  # how many points of each run's history the player has
         self._pace, self._measuring = Pace(), Pace()
+        self._next_batch = _BATCH
         self.is_draft = False  # its history is too coarse for anything but a held slider
 
         self.width = sum(lane.width for lane in self.lanes)
@@ -106,13 +109,19 @@ class Stream:
         request = Frames(start=start, stride=stride, count=count)
         # Runs that come back to where they were left may first need a while to get there.
         yield from self.frames(Frames(start=start, count=1, flowing=False))
-        # The frames must last until the next batch, which takes longer in a crowd.
-        frames = yield from self.frames(request, _OPENING * min(crowd, _CROWD), crowd)
+        others = min(crowd, _CROWD) - 1
+        frames = yield from self.frames(request, _OPENING + others * _FOR_EACH_OTHER_VIEWER, crowd)
+        self._next_batch = _BATCH if others else _SECOND_BATCH
         left = (ticks - self.timeline.at) * self._pace.seconds + 30 * self._frame_seconds
         if speed == "max" and frames and left < _AT_ONCE / crowd**0.5:
             rest = {"start": frames[-1].tick + int(stride), "flowing": False}
             frames += yield from self.frames(request.model_copy(update=rest), 1.5 * _AT_ONCE)
         return frames
+
+    def answer(self, request: Frames, crowd: int = 1) -> Work[list[Frame]]:
+        """The frames of one batch that the player has asked for."""
+        seconds, self._next_batch = self._next_batch, _BATCH
+        return self.frames(request, seconds, crowd)
 
     def frames(self, request: Frames, seconds: float = _BATCH, crowd: int = 1) -> Work[list[Frame]]:
         """As many of the frames as fit into `seconds` of work, measuring them included."""

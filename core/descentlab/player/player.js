@@ -24,6 +24,7 @@ export class Player {
   #told = "";
   #scheduled = 0;
   #resting = false;
+  #justDrawn = false; // a new run's first frame, which has yet to reach the screen
   #lastTime = 0;
   #effort = new Effort();
 
@@ -94,6 +95,7 @@ export class Player {
     if (moved) this.refresh();
     setAttribute(this.root, "data-view", this.tabs.draw(this.reel.show.views, batch.options.view));
     if (opens) this.#draw(0);
+    this.#justDrawn ||= opens;
     this.wake();
   }
 
@@ -194,16 +196,15 @@ export class Player {
     this.#scheduled = requestAnimationFrame((time) => {
       this.#scheduled = 0;
       if (!this.playback) return;
-      // The next run is probably on its way, and drawing this one would only delay it.
-      if (this.playback.playing && this.connection?.changeWaited() < YIELD_MS) {
-        this.#lastTime = time;
-        return this.wake();
-      }
+      const { playing } = this.playback;
       const seconds = this.#lastTime ? Math.min((time - this.#lastTime) / 1000, 0.25) : 1 / 60;
-      this.#draw(seconds);
+      // After a change the next run is probably on its way, and drawing would only delay it.
+      const waits = this.#justDrawn || (playing && this.connection?.changeWaited() < YIELD_MS);
+      this.#justDrawn = false;
+      if (!waits) this.#draw(seconds);
       this.#lastTime = this.playback.playing ? time : 0;
       this.#ask();
-      if (this.playback.playing) this.wake();
+      if (waits || this.playback.playing) this.wake();
     });
   }
 
