@@ -114,7 +114,11 @@ def test_the_painted_field_is_numpys_prediction(visit, link):
     )
     run = Run(linked(page))
     run.finish()
-    chances, colors = run.predict_proba(places), np.array(colors)
+    places, colors, inputs = np.array(places), np.array(colors), run.dataset.inputs
+    apart = np.abs(places[:, None] - inputs) / np.ptp(inputs, axis=0)
+    uncovered = apart.max(axis=2).min(axis=1) > 0.025  # by the data's points
+    chances, colors = run.predict_proba(places[uncovered]), colors[uncovered]
+    assert len(colors) > 100
     palette = np.array([[0x2B, 0x87, 0xD1], [0xE6, 0x9F, 0x00], [0x00, 0x9E, 0x73]])
     painted = np.abs(colors[:, None, :3] - palette).sum(axis=2).argmin(axis=1)
     clear = chances.max(axis=1) > 0.8

@@ -75,8 +75,8 @@ def test_a_turn_ends_before_long_work_does():
     widget = playground(Experiment(epochs=100_000))
     tab = view_of(widget)
     request = {"kind": "frames", "start": 10**6, "count": 1, "playhead": tab.playhead}
-    content, _ = tab.lab.turn(request | {"flowing": False})
-    assert content["more"]
+    content, replies = tab.lab.turn(request | {"flowing": False})
+    assert content["done"] and not any(wire.decode(reply)[0].get("ticks") for reply in replies)
 
 
 @pytest.mark.parametrize("controls", [None, "learning_rate,features"])

@@ -47,7 +47,7 @@ def _value_colors(dataset: Dataset) -> dict[str, Any]:
 
 
 def _points(dataset: Dataset, small: bool) -> list[dict[str, Any]]:
-    """Plotly's traces, which the player draws itself. Filled markers train, and hollow ones do not."""
+    """Traces that the player draws itself. Filled markers train, and hollow ones are held out."""
     rows = shown_rows(dataset)
     rows = rows[:: -(-len(rows) // 200)] if small else rows
     inputs, targets = dataset.inputs[rows], dataset.targets[rows]
