@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from descentlab import Experiment, InputError, Run, playground
+from descentlab.live import wire
 from tests.live.tab import Tab
 
 

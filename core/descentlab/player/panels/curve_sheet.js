@@ -19,7 +19,7 @@ export class CurveSheet {
   update(scales) {
     const { panel } = this;
     const { width, height, density, ranges, log, canvas } = panel;
-    const state = JSON.stringify([panel.player.reel.edition, ranges, width, height, log]);
+    const state = JSON.stringify([panel.player.reel.edition, ranges, width, height, density, log]);
     if (state === this.#state) return;
     this.#state = state;
     Object.assign(this.#canvas, { width: canvas.width, height: 2 * canvas.height });

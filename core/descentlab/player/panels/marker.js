@@ -3,7 +3,8 @@
 import { Bitmap } from "../colors.js";
 import { element } from "../dom.js";
 
-// Corners (none for a circle) and a share of a turn, in the order of theme.py's symbols.
+// Corners (none for a circle), a share of a turn, and how far out every other corner is. They are
+// in the order of theme.py's symbols.
 const SHAPES = {
   circle: [0, 0],
   square: [4, 0.125],
@@ -11,7 +12,7 @@ const SHAPES = {
   "triangle-up": [3, 0],
   "triangle-down": [3, 0.5],
   pentagon: [5, 0],
-  star: [5, 0.5],
+  star: [10, 0, 0.45],
 };
 export const SYMBOLS = Object.keys(SHAPES);
 const RIM = 12; // pixels around the panel, for markers that lie across its edge
@@ -86,11 +87,12 @@ function pixelsOf({ symbol, radius, lineWidth, stroke, fill, alpha = 1 }, densit
   const canvas = element("canvas", { width: side, height: side });
   const context = canvas.getContext("2d", { willReadFrequently: true });
   context.setTransform(density, 0, 0, density, side / 2, side / 2);
-  const [corners, turn] = SHAPES[symbol];
+  const [corners, turn, inner = 1] = SHAPES[symbol];
   if (!corners) context.arc(0, 0, radius, 0, 2 * Math.PI);
   for (let corner = 0; corner < corners; corner++) {
     const angle = 2 * Math.PI * (corner / corners + turn);
-    context.lineTo(1.25 * radius * Math.sin(angle), -1.25 * radius * Math.cos(angle));
+    const reach = 1.25 * radius * (corner % 2 ? inner : 1);
+    context.lineTo(reach * Math.sin(angle), -reach * Math.cos(angle));
   }
   context.closePath();
   Object.assign(context, { fillStyle: fill, strokeStyle: stroke, lineWidth, globalAlpha: alpha });

@@ -132,13 +132,17 @@ export class Panel {
     if (!width || !height) return;
     this.width = Math.floor(width);
     this.height = Math.floor(height);
-    this.density = Math.min(devicePixelRatio, 2);
-    this.canvas.width = this.width * this.density;
-    this.canvas.height = this.height * this.density;
     Object.assign(this.canvas.style, { width: `${this.width}px`, height: `${this.height}px` });
     this.resized?.();
+    this.setDensity();
+  }
+
+  /** Sets the canvas's pixels for each of the page's. That clears it, so it is drawn at once. */
+  setDensity(density = Math.min(devicePixelRatio, 2)) {
+    this.density = density;
+    Object.assign(this.canvas, { width: this.width * density, height: this.height * density });
     this.stale = true;
-    if (this.#drawn && this.player.reel) this.show(this.#drawn); // now, because resizing has cleared the canvas
+    if (this.#drawn && this.player.reel) this.show(this.#drawn);
   }
 
   redraw() {

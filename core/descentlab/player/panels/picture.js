@@ -17,7 +17,9 @@ export async function savePicture(panel) {
   context.fillStyle = palette.paper;
   context.fillRect(0, 0, canvas.width, canvas.height);
   context.translate(MARGIN - origin.left, MARGIN - origin.top);
+  panel.setDensity(SCALE);
   context.drawImage(panel.canvas, body.left, body.top, width, height);
+  panel.setDensity();
 
   context.textBaseline = "middle";
   for (const part of [panel.title, ...panel.readout.querySelectorAll("span, i")]) {
