@@ -1,6 +1,7 @@
 """Stream: trains on demand, and measures the frames that the player asks for."""
 
 import sys
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
@@ -32,6 +33,7 @@ _CROWD = 8  # viewers
 # The share of the time for training. Measuring, sending and any local browser need the rest.
 _TRAINING_SHARE = 0.85 if sys.platform == "emscripten" else 0.5
 _BUSY_SHARE = 0.6  # of the time, for training and measuring together
+_KEPT_FRAMES = 130  # more than a player holds ahead of the one that it shows
 _BATCH_NUMBERS = 500_000  # in the frames of one batch
 _SMALL_CELLS = 50_000  # numbers in the rows and weights of runs that are worth keeping
 
@@ -56,9 +58,10 @@ class Stream:
         trained = [run.experiment.to_fields() | {"threshold": None} for run in runs]
         self.id = Part.of({"runs": trained, "": names}).key
         self._threshold_moved = False
-        self.records_sent = [0] * len(runs)  # how many points of each run's history the player has
+        self.records_latest = [0] * len(runs)  # how many points of each run's history the player has
         self._pace, self._measuring = Pace(), Pace()
         self._next_batch = _BATCH
+        self._latest = deque[Frame](maxlen=_KEPT_FRAMES if self.is_small else 0)
         self.is_draft = False  # its history is too coarse for anything but a held slider
 
         self.width = sum(lane.width for lane in self.lanes)
@@ -101,14 +104,15 @@ class Stream:
 
     def opening(self, speed: Speed, start: int = 0, crowd: int = 1) -> Work[list[Frame]]:
         """The first frames, sent unasked so that a new run shows without a round trip."""
+        if start and (left_at := [frame for frame in self._latest if frame.tick == start]):
+            return left_at[:1]  # runs that come back need not be replayed up to there
         ticks, epochs = self.timeline.ticks, self.timeline.epochs
         seconds = self.seconds if isinstance(speed, str) else epochs / speed
         stride, count = max(1, ticks / seconds / self.rate), int(0.6 * self.rate) + 1
         if speed == "max":
             stride, count = max(1, ticks / 30), 60
         request = Frames(start=start, stride=stride, count=count)
-        # Runs that come back to where they were left may first need a while to get there.
-        yield from self.frames(Frames(start=start, count=1, flowing=False))
+        yield from self.frames(Frames(start=start, count=1, flowing=False))  # which may take longer
         others = min(crowd, _CROWD) - 1
         frames = yield from self.frames(request, _OPENING + others * _FOR_EACH_OTHER_VIEWER, crowd)
         self._next_batch = _BATCH if others else _SECOND_BATCH
@@ -161,6 +165,7 @@ class Stream:
         self, frames: Sequence[Frame], options: ViewOptions, crowd: int = 1, **header: Any
     ) -> Batch:
         ticks, blocks = [frame.tick for frame in frames], []
+        self._latest += frames
         with np.errstate(all="ignore"):
             if frames:
                 steps = np.array([self.timeline.steps(tick) for tick in ticks]).T.tolist()
@@ -178,11 +183,11 @@ class Stream:
             # A sampled lane's curve is its frames alone: exact points among them would be spikes.
             records = [
                 np.empty((0, 0)) if lane.sampled else lane.points(lane.run.records()[sent:])
-                for lane, sent in zip(self.lanes, self.records_sent, strict=True)
+                for lane, sent in zip(self.lanes, self.records_latest, strict=True)
             ]
             numbers = b"".join(block.astype("<f4").tobytes() for block in blocks + records)
         counts = [len(new) for new in records]
-        self.records_sent = [sum(pair) for pair in zip(self.records_sent, counts, strict=True)]
+        self.records_latest = [sum(pair) for pair in zip(self.records_latest, counts, strict=True)]
         panels = self.scene.panels(options)
         cuts, counted = self.scene.cuts(self._threshold_moved or options.view == "threshold")
         header |= {

@@ -43,7 +43,7 @@ class TrainingRun:
         self._kept = False  # whether the best epoch's parameters have replaced the last one's
         self._limit = divergence_limit(self.dataset)
         self._record_every = -(-self.plan.epochs // MAX_RECORDS)
-        slots = int(np.clip(_CHECKPOINT_BYTES // (3 * trainer.parameters.nbytes), 1, 16))
+        slots = int(np.clip(_CHECKPOINT_BYTES // (3 * trainer.parameters.nbytes), 1, 64))
         # A checkpoint costs as much as a few hundred rows of training.
         self._checkpoint_every = max(-(-self.plan.epochs // slots), 5000 // self.dataset.train_rows)
         self._checkpoints: list[Checkpoint] = [trainer.checkpoint()]

@@ -49,9 +49,10 @@ def example() -> None:
 
 
 def load_widgets() -> None:
-    """The browser fetches each kind of widget's code when it first shows one, which takes a second
-    in all. Hidden ones have it do so while the visitor looks for a file.
-    """
+    """Hidden widgets have the browser fetch their code while the visitor looks for a file."""
+    if st.session_state.get("widgets-loaded"):
+        return
+    st.session_state["widgets-loaded"] = True
     with st.container(key="loaded-ahead"):
         st.selectbox("ahead", (), disabled=True)
         st.multiselect("ahead", (), disabled=True)

@@ -40,7 +40,8 @@ def read_delimited(data: bytes, reading: Reading, ask: bool = True) -> Grid:
         if re.match(start, data[:999].lstrip(b"\xef\xbb\xbf \t\r\n")):
             raise InputError(f"The file is {kind}, not a table. Save the table as CSV or xlsx.")
     # Blank lines are not rows, and some exports put one or two after every row.
-    check_shape(max(np.count_nonzero(np.frombuffer(data, "u1") == end) for end in b"\n\r") // 4, 1)
+    ends = max(int(np.count_nonzero(np.frombuffer(data, "u1") == end)) for end in b"\n\r")
+    check_shape(ends // 4, 1)
     lines, encoding = _decode(data, reading.encoding)
     delimiter: str = reading.delimiter if reading.delimiter != "auto" else ""
     if lines and (hint := re.fullmatch(r'"?sep=(.)"?\s*', lines[0])):
