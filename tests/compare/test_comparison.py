@@ -17,7 +17,7 @@ def test_a_ready_made_sweeps_own_experiment_lasts_only_as_long_as_that_sweep(sta
         sweep = later.sweep()
         assert (sweep.experiment, sweep.seeds, sweep.new_data) == (OWN, 3, False)
     race = start.moved(start.base, "race")
-    assert {racer.dataset for racer in race.racers().values()} == {"spiral"}
+    assert {racer.dataset for racer in race.racers.values()} == {"spiral"}
     assert race.moved(race.base, "sweep") == start
     assert start.moved(Experiment(dataset="xor"), "sweep").experiment.dataset == "xor"
 
@@ -39,7 +39,7 @@ def test_every_setting_on_offer_can_be_chosen(start):
 
 def test_a_rate_that_is_set_in_the_comparison_is_shared_even_if_it_is_the_default():
     def rates(comparison):
-        return {racer.learning_rate for racer in comparison.racers().values()}
+        return {racer.learning_rate for racer in comparison.racers.values()}
 
     race = Comparison().varying("optimizer")
     assert race.shares_rate is False and len(rates(race)) > 1

@@ -95,3 +95,15 @@ def test_figures_are_valid_plotly_and_a_notebook_gets_them_with_their_marks(data
     figures = run.figures()
     assert all(isinstance(figure, go.Figure) for figure in figures.values())
     assert list(figures["loss"].data[0].y) == list(run.history["train_loss"])
+
+
+def test_runs_that_come_back_open_on_the_frame_that_was_left():
+    tab = Tab(epochs=50)
+    tab.watch_to(700)
+    left = tab.frames[0]
+    tab.watch_to(1200)
+    tab.playhead = tab.playhead | {"tick": 700}
+    tab.go_to("step-by-step")
+    tab.go_to("")
+    assert tab.start["tick"] == 700 and len(tab.frames) == 1
+    np.testing.assert_array_equal(tab.frames[0], left)

@@ -22,7 +22,7 @@ def test_the_saved_links_open_to_the_same_comparisons():
     moons = {"dataset": "moons", "samples": 100, "noise": 0.2, "hidden": (8, 8), "epochs": 20}
     sgd = Experiment(**moons, learning_rate=0.03, batch_size=10)
     adam = sgd.replace(optimizer="adam", learning_rate=0.01)
-    assert race.racers() == {"SGD": sgd, "Adam": adam}
+    assert race.racers == {"SGD": sgd, "Adam": adam}
     assert pinned.pins == (sgd, adam.replace(hidden=(4,)))
     assert (sweep.mode, sweep.measure) == ("sweep", "train_score")
     cells = Sweep(sweep.base, seeds=sweep.seeds, new_data=sweep.new_data, **dict(sweep.swept))
@@ -58,7 +58,7 @@ def test_ready_made_comparisons_survive_their_links():
 def test_a_link_can_give_optimisers_one_rate_even_if_it_is_the_default():
     for query in ("vary=optimizer&same_rate=true", "vary=optimizer&learning_rate=0.03"):
         comparison = opened(urlencode(to_query(opened(query))))
-        assert {racer.learning_rate for racer in comparison.racers().values()} == {0.03}
+        assert {racer.learning_rate for racer in comparison.racers.values()} == {0.03}
 
 
 def test_a_race_link_leaves_the_pins_alone():

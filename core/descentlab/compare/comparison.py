@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from descentlab.compare import race
@@ -59,7 +60,7 @@ class Comparison:
         if len(self.pins) > race.MAX_RACERS:
             raise InputError(f"at most {race.MAX_RACERS} runs can be pinned (got {len(self.pins)})")
         if self.mode == "race":
-            self.racers()
+            _ = self.racers  # which refuses values that cannot race
         elif self.mode == "sweep":
             if len(dict(self.swept)) < len(self.swept):
                 raise InputError(
@@ -108,6 +109,7 @@ class Comparison:
         names = dict.fromkeys([*variable(self.base), *self.varied[:1]])
         return [name for name in names if name not in self.varied[1:]]
 
+    @cached_property
     def racers(self) -> dict[str, Experiment]:
         if self.mode == "pinned":
             return race.named(self.pins)

@@ -58,7 +58,7 @@ class Stream:
         trained = [run.experiment.to_fields() | {"threshold": None} for run in runs]
         self.id = Part.of({"runs": trained, "": names}).key
         self._threshold_moved = False
-        self.records_latest = [0] * len(runs)  # how many points of each run's history the player has
+        self.records_sent = [0] * len(runs)  # how many points of each run's history the player has
         self._pace, self._measuring = Pace(), Pace()
         self._next_batch = _BATCH
         self._latest = deque[Frame](maxlen=_KEPT_FRAMES if self.is_small else 0)
@@ -183,11 +183,11 @@ class Stream:
             # A sampled lane's curve is its frames alone: exact points among them would be spikes.
             records = [
                 np.empty((0, 0)) if lane.sampled else lane.points(lane.run.records()[sent:])
-                for lane, sent in zip(self.lanes, self.records_latest, strict=True)
+                for lane, sent in zip(self.lanes, self.records_sent, strict=True)
             ]
             numbers = b"".join(block.astype("<f4").tobytes() for block in blocks + records)
         counts = [len(new) for new in records]
-        self.records_latest = [sum(pair) for pair in zip(self.records_latest, counts, strict=True)]
+        self.records_sent = [sum(pair) for pair in zip(self.records_sent, counts, strict=True)]
         panels = self.scene.panels(options)
         cuts, counted = self.scene.cuts(self._threshold_moved or options.view == "threshold")
         header |= {

@@ -18,7 +18,7 @@ from descentlab.training.work import Work, in_slices
 
 COLUMNS = ("step", "epoch", *MEASURES, "objective")
 MAX_RECORDS = 5000
-_CHECKPOINT_BYTES = 8_000_000
+_CHECKPOINT_BYTES = 6_000_000
 
 Status = Literal["running", "finished", "diverged"]
 

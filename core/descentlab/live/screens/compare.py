@@ -76,7 +76,7 @@ class CompareScreen(Screen):
     def lineup(self) -> Lineup | None:
         if self.comparison.mode in ("sweep", "refits") or self._awaited():
             return None
-        racers = self.comparison.racers()
+        racers = self.comparison.racers
         return Lineup(tuple(racers.values()), tuple(racers)) if racers else None
 
     def start_jobs(self) -> None:
@@ -133,7 +133,7 @@ class CompareScreen(Screen):
     def _take(self, comparison: Comparison) -> None:
         """Raises InputError, and changes nothing, if one of the runs cannot be trained here."""
         if comparison.mode == "race" and not self.state.needs_table(comparison.base):
-            self.state.start_runs(list(comparison.racers().values()))
+            self.state.start_runs(list(comparison.racers.values()))
         elif comparison.mode == "sweep" and not self.state.needs_table(comparison.experiment):
             admit_sweep(self.state, comparison)
         self.state.comparison = comparison
@@ -154,7 +154,7 @@ class CompareScreen(Screen):
             return self._sweeping.describe(self.comparison.measure) if self._sweeping else []
         if self.comparison.mode == "refits":
             return self._refitting.describe()
-        if racers := self.comparison.racers():
+        if racers := self.comparison.racers:
             return self._race(racers)
         empty = f"Pin up to {race.MAX_RACERS} runs in the Playground, and they race here."
         way_back = self.go_to("to-playground", "Go to the Playground", "")

@@ -35,7 +35,7 @@ def pin_list(state: LabState) -> list[Node]:
         nodes.button(
             f"unpin {name}", f"✕ {name}", partial(unpin, pin), look="choice", help="Unpin this run."
         )
-        for name, pin in state.comparison.racers().items()
+        for name, pin in state.comparison.racers.items()
     ]
     if state.experiment not in state.comparison.pins:
         buttons.append(pin_button(state, state.experiment, "Pin the Playground's run"))
