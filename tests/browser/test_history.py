@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.driver import (
     OTHER_PAGES,
+    PLAYER,
     PLAYGROUND,
     changing,
     entries,
@@ -143,3 +144,13 @@ def test_links_of_the_first_release_open_their_pages(visit):
     page.get_by_text("Network does not fit this run").wait_for()
     page.get_by_text("Leave out the rival runs").click()
     page.get_by_role("button", name="Get the link").wait_for()
+
+
+def test_the_player_stays_in_its_place_from_one_of_its_pages_to_another(visit):
+    page = visit("/?epochs=2&speed=max")
+    place = page.wait_for_selector(f'[data-testid="stMain"] div:has(> {PLAYER})')
+    go_to(page, "Step by step")
+    page.wait_for_selector(".dl-stepping-work")
+    page.wait_for_selector('[data-testid="stTopNavLink"][aria-current][href$="step-by-step"]')
+    wait_for_streamlit(page)
+    assert place.evaluate("place => place.isConnected && place.childElementCount > 0")

@@ -41,9 +41,14 @@ function weigh(out, units, below, inputs, count, weights, at) {
       const q = Math.min(p + 1, count - 1);
       const r = Math.min(p + 2, count - 1);
       const s = Math.min(p + 3, count - 1);
-      let up, uq, ur, us, vp, vq, vr, vs;
-      up = uq = ur = us = weights[ofU + inputs];
-      vp = vq = vr = vs = weights[ofV + inputs];
+      let up = weights[ofU + inputs];
+      let vp = weights[ofV + inputs];
+      let uq = up;
+      let ur = up;
+      let us = up;
+      let vq = vp;
+      let vr = vp;
+      let vs = vp;
       for (let input = 0, from = 0; input < inputs; input++, from += count) {
         const wu = weights[ofU + input];
         const wv = weights[ofV + input];

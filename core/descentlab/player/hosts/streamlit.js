@@ -93,7 +93,7 @@ function followLink({ target, ctrlKey, metaKey, shiftKey, altKey }) {
   const link = target.closest?.('[data-testid="stTopNavLink"], [data-testid="stSidebarNavLink"]');
   if (!link || ctrlKey || metaKey || shiftKey || altKey) return; // those may open a new tab
   // The Lab need not wait for Streamlit, unless that has yet to pass on what was typed in a form.
-  if (view.root.isConnected) turnTo(pageOf(link.href));
+  if (view.root.closest('[data-testid="stMain"]')) turnTo(pageOf(link.href));
   // On a phone the sidebar holds the pages' links, and would stay open over the new page.
   if (link.dataset.testid === "stSidebarNavLink") setTimeout(closeSidebar);
 }
