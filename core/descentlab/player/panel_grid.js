@@ -92,7 +92,7 @@ export class PanelGrid {
   draw(moment, due) {
     for (const panel of this.panels.values()) {
       const place = panel.node.parentNode === this.places.main ? "main" : "side";
-      if (due[place] || panel.node.dataset.testid === "field") panel.show(moment);
+      if (due[place] || panel.showsModel) panel.show(moment);
     }
   }
 }

@@ -15,6 +15,7 @@ const STILL_MS = 60; // for all fields together
 const STRONGEST = 0.38; // opacity, so that the points stand out
 
 class ModelPlot extends Plot {
+  showsModel = true;
   brush = new Brush(this);
   points = new Points(this);
 

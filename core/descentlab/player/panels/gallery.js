@@ -50,6 +50,8 @@ class Gallery extends Panel {
 }
 
 export class ImagesPanel extends Gallery {
+  showsModel = true;
+
   paint(context, row) {
     const { labels, side } = this.spec;
     const { columns } = this.lane;

@@ -9,6 +9,7 @@ export class Panel {
   height = 0;
   pointer = null;
   stale = true;
+  showsModel = false; // if so, it gets every frame on a slow device too
   #drawn = null;
   #summarised = -Infinity;
   #lingering = 0;

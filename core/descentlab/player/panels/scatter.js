@@ -37,6 +37,8 @@ class RowsPlot extends Plot {
 }
 
 export class PredictedPanel extends RowsPlot {
+  showsModel = true;
+
   paint(context, row) {
     const [scale, offset] = this.spec.output;
     const { muted, test } = this.palette;

@@ -6,6 +6,8 @@ import { Panel } from "./panel.js";
 const LINE = [13, 34]; // the least and the most height of a bar's line, in pixels
 
 export class SortedWeightsPanel extends Panel {
+  showsModel = true;
+
   configure(spec) {
     super.configure(spec);
     this.cells = this.layOutReadout(spec.readout);
