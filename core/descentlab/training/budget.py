@@ -135,7 +135,7 @@ def _run_bytes(e: Experiment, shape: Shape, trainers: int, most_batch: int | Non
     passing = batch * 4 * max(sizes[1:])  # what an activation or the loss needs for a moment
     targets = shape.rows * shape.outputs
     measuring = 2 * shape.rows + 640 * height + (targets if targets <= 2_000_000 else 0)
-    history = min(200 * parameters, 750_000) + 8 * parameters  # checkpoints and frames
+    history = min(50 * parameters, 1_000_000) + 8 * parameters  # checkpoints and frames
     numbers = trainers * trainer + passing + measuring + history
     return numbers * (8 if e.precision == "float64" else 6)  # some stay in float64
 

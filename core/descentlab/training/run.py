@@ -18,7 +18,8 @@ from descentlab.training.work import Work, in_slices
 
 COLUMNS = ("step", "epoch", *MEASURES, "objective")
 MAX_RECORDS = 5000
-_CHECKPOINT_BYTES = 6_000_000
+# (how many checkpoints, in how many bytes). A small network affords more, and so winds back sooner.
+_CHECKPOINTS = ((16, 8_000_000), (64, 1_000_000))
 
 Status = Literal["running", "finished", "diverged"]
 
@@ -43,7 +44,8 @@ class TrainingRun:
         self._kept = False  # whether the best epoch's parameters have replaced the last one's
         self._limit = divergence_limit(self.dataset)
         self._record_every = -(-self.plan.epochs // MAX_RECORDS)
-        slots = int(np.clip(_CHECKPOINT_BYTES // (3 * trainer.parameters.nbytes), 1, 64))
+        size = 3 * trainer.parameters.nbytes  # with the optimiser's moments
+        slots = max(1, *(min(count, room // size) for count, room in _CHECKPOINTS))
         # A checkpoint costs as much as a few hundred rows of training.
         self._checkpoint_every = max(-(-self.plan.epochs // slots), 5000 // self.dataset.train_rows)
         self._checkpoints: list[Checkpoint] = [trainer.checkpoint()]
