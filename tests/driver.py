@@ -147,6 +147,16 @@ def linked(page):
     return from_query({k: v for k, v in query(page).items() if k not in (*LINK_KEYS, "present")})
 
 
+def table_cells(page, rows):
+    """Read in one go and once filled, since a table is made anew as the player takes its place."""
+    read = """rows => {
+      const found = [...document.querySelectorAll(rows)];
+      const texts = found.map((row) => [...row.cells].map((cell) => cell.textContent));
+      return texts.length && texts.every((cells) => cells.at(-1)) && texts;
+    }"""
+    return page.wait_for_function(read, arg=rows).json_value()
+
+
 def training_loss(page):
     return float(page.locator('[data-kind="curves"] .dl-value').first.inner_text())
 

@@ -13,6 +13,7 @@ from tests.driver import (
     jump,
     linked,
     settle,
+    table_cells,
     type_in,
     wait_for_status,
     wait_for_streamlit,
@@ -75,10 +76,10 @@ def test_true_and_learned_weights_stand_side_by_side_and_are_taken_as_typed(visi
         changing(page, lambda typed=typed: type_in(page, "True weights", typed))
         wait_for_status(page, "finished")
         expect(refusal).to_have_count(0)
-        rows = page.locator('[data-kind="weights"] tr').all_inner_texts()
-        assert rows[0].split() == ["weight", "true", "learned"]
+        rows = table_cells(page, '[data-kind="weights"] tr')
+        assert rows[0] == ["weight", "true", "learned"]
         for column in (1, 2):
-            numbers = [float(row.split()[column]) for row in rows[1:-1]]
+            numbers = [float(row[column]) for row in rows[1:-1]]
             assert numbers == pytest.approx(weights, abs=0.01)
 
 

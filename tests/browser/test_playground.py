@@ -19,6 +19,7 @@ from tests.driver import (
     nudge,
     settle,
     shown,
+    table_cells,
     training_loss,
     wait_for_epoch,
     wait_for_status,
@@ -165,8 +166,7 @@ def test_a_diverged_run_says_so_and_its_remedy_works(visit):
 def test_a_preset_shows_ours_beside_the_published_values(visit):
     page = visit("/?preset=moons-from-scratch&speed=max")
     wait_for_status(page, "finished")
-    lines = page.locator('[data-kind="published"] tbody tr').all_inner_texts()
-    table = np.array([line.split() for line in lines], dtype=float)
+    table = np.array(table_cells(page, '[data-kind="published"] tbody tr'), dtype=float)
     assert table[:14, 2] == pytest.approx(table[:14, 1], abs=2e-6)
     expect(page.get_by_role("slider", name="Epochs")).to_have_attribute("aria-valuetext", "2,000")
 
