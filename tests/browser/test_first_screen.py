@@ -28,7 +28,11 @@ SCREENS = [
     f"/compare?vary=learning_rate&values={RATES}&epochs=2",
 ]
 # Words and numbers that do not fit their place, and charts that have no room.
-CUT = """player => {
+CUT = """async player => {
+  // The type's size follows the window's through a transition, which starts in the next frame.
+  do await new Promise(requestAnimationFrame);
+  while (player.getAnimations().length);
+  await document.fonts.ready;
   const words = ".dl-value, .dl-name, .dl-title, .dl-table, button, select";
   const cut = (node) =>
     node.getBoundingClientRect().right > innerWidth ||
